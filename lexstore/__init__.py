@@ -1,0 +1,1 @@
+"""A lexical knowledge store on PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Control the embedded PostgreSQL server."""

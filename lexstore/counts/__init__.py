@@ -1,0 +1,1 @@
+"""Concept counts and information content."""

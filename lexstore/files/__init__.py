@@ -1,0 +1,1 @@
+"""Users' files: opened, decoded and split into rows in one place."""

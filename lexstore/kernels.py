@@ -1,0 +1,88 @@
+"""Compiles plain Python functions with Numba, and runs them on every core.
+
+Numba's own `parallel=True` is unsafe under either forks or threads, so kernels release the GIL and
+share a thread pool instead.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def rebind(
+    function: Function,
+    substitutes: Mapping[str, Callable[..., Any]],
+    wrap: Callable[[FunctionType], Any] = lambda helper: helper,
+) -> Function:
+    """Copy a function and the helpers that it calls, so that some global names mean other things.
+
+    This is how one formula runs on numbers or on SQL, and how one kernel serves every formula.
+    """
+    original = cast(FunctionType, function)
+    scope = dict(original.__globals__)
+    for name in original.__code__.co_names:
+        helper = substitutes.get(name, scope.get(name))
+        if isinstance(helper, FunctionType):
+            scope[name] = wrap(rebind(helper, substitutes, wrap))
+    copy = FunctionType(
+        original.__code__, scope, original.__name__, original.__defaults__, original.__closure__
+    )
+    copy.__module__ = original.__module__
+    return cast(Function, copy)
+
+
+def compiled(kernel: Function, **formulas: Callable[..., Any]) -> Function:
+    """Compile a kernel and the plain functions that it calls, on first use, with a disk cache.
+
+    Each keyword replaces the global function of that name: `compiled(score, formula=lin)`.
+    """
+    return cast(Function, _compile(kernel, tuple(formulas.items())))
+
+
+@cache
+def _compile(kernel: FunctionType, formulas: tuple[tuple[str, FunctionType], ...]) -> Any:
+    from numba import njit
+
+    # Numba's cache sees neither the formula nor edits to other files, so the name carries both.
+    digest = hashlib.sha256()
+
+    def compile_helper(helper: FunctionType) -> Any:
+        code = helper.__code__
+        digest.update(f"{code.co_qualname}:{code.co_firstlineno}".encode())
+        digest.update(Path(code.co_filename).read_bytes())
+        return njit(helper, error_model="numpy", forceinline=True, no_cpython_wrapper=True)
+
+    copy = rebind(kernel, dict(formulas), compile_helper)
+    copy.__qualname__ = f"{kernel.__name__}_{digest.hexdigest()[:12]}"
+    return njit(copy, error_model="numpy", nogil=True, cache=True)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(CORES, thread_name_prefix="lexstore")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, on the shared threads. `work` must not itself wait for them."""
+    return _pool().map(work, items)
+
+
+def in_blocks(work: Callable[[slice], Result], size: int, block: int) -> list[Result]:
+    """Run `work` on consecutive slices of `range(size)`, in parallel if there are several."""
+    slices = [slice(start, min(start + block, size)) for start in range(0, size, block)]
+    return list(parallel_map(work, slices) if len(slices) > 1 else map(work, slices))

@@ -1,0 +1,53 @@
+"""Progress bars for long work, on standard error and only where a person is watching."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+Advance = Callable[[float], None]
+
+_display: ContextVar["Progress | None"] = ContextVar("display", default=None)
+
+
+@contextmanager
+def task(description: str, total: float | None = None) -> Iterator[Advance]:
+    """Show a bar while the block runs, and yield the function that moves it. Tasks may nest."""
+    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+        yield lambda _: None
+        return
+    with ExitStack() as stack:
+        display = _display.get() or stack.enter_context(_new_display())
+        bar = display.add_task(description, total=total)
+        stack.callback(display.remove_task, bar)
+        yield lambda amount: display.advance(bar, amount)
+
+
+def say(message: str) -> None:
+    """Tell the user of something that they did not ask for and should know."""
+    print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _new_display() -> Iterator["Progress"]:
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        token = _display.set(display)
+        try:
+            yield display
+        finally:
+            _display.reset(token)

@@ -1,0 +1,1 @@
+"""From a request for scores to the engine that answers it."""

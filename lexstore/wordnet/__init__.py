@@ -1,0 +1,1 @@
+"""Wordnets: their storage, navigation and measures."""

@@ -1,0 +1,1 @@
+"""Views and functions, installed in the order of their file names."""
