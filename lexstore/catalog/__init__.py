@@ -1,1 +1,123 @@
-"""The catalogue of models."""
+"""The catalogue of models: finding, adding and dropping them, and reading them into memory."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from lexstore.database.pool import Database
+from lexstore.errors import UnknownModel
+
+from .model import SELECT_MODELS, Model
+
+if TYPE_CHECKING:
+    from .draft import Draft
+
+__all__ = ["Catalog", "Model", "ModelReplaced"]
+
+Loaded = TypeVar("Loaded")
+
+
+class ModelReplaced(UnknownModel):
+    """A model was dropped or replaced between finding it and reading it."""
+
+
+class Catalog:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.on_change: Callable[[], None] = lambda: None  # called after this process changes it
+        self._loaded: dict[tuple[Hashable, ...], Any] = {}
+        self._locks: dict[tuple[Hashable, ...], threading.Lock] = {}
+
+    def models(self) -> list[Model]:
+        return self._select("ORDER BY name")
+
+    def find(self, reference: str | None, *kinds: str) -> Model:
+        """The named model, of one of these kinds if any are given, or the default of the first."""
+        finder = "model_of_kind(%s, VARIADIC %s)" if kinds else "find_model(%s)"
+        arguments = [reference, list(kinds)] if kinds else [reference]
+        return self._select(f"WHERE id = (SELECT id FROM lex_catalog.{finder})", arguments)[0]
+
+    def by_id(self, model_id: int | None) -> Model:
+        if found := self._select("WHERE id = %s", [model_id]):
+            return found[0]
+        raise ModelReplaced("A model that this one needs is gone, or is private. Try again.")
+
+    def set_default(self, name: str) -> None:
+        self.database.query("SELECT lex_catalog.set_default(%s)", [name])
+        self._changed()
+
+    def drop(self, name: str, dependents: bool = False) -> list[str]:
+        with self.database.transaction() as connection:
+            ((dropped,),) = connection.execute(
+                "SELECT lex_catalog.drop_model(%s, %s)", [name, dependents]
+            )
+        self._changed()
+        return list(dropped)
+
+    @contextmanager
+    def new_model(
+        self,
+        name: str,
+        kind: str,
+        *,
+        replace: bool = False,
+        parents: Sequence[Model] = (),
+        options: Mapping[str, Any] | None = None,
+    ) -> Iterator["Draft"]:
+        """Claim a name at once, and publish the draft as `draft.model` if the block ends well."""
+        from .draft import Draft
+
+        parents = list(dict.fromkeys(parents))
+        with self.database.transaction() as connection:
+            # A load may rightly outlast the timeouts that a server sets for queries.
+            connection.execute(
+                "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
+            )
+            connection.execute(
+                "SELECT lex_catalog.begin_model(%s, %s, %s, %s)",
+                [name, kind, replace, [parent.uuid for parent in parents]],
+            )
+            draft = Draft(connection, name, kind, parents)
+            draft.options = options or {}
+            yield draft
+            draft.publish()
+        self._changed()
+
+    def read(self, model: Model, table: str, *columns: str) -> list[Any]:
+        """Whole columns of a model's table, as `read_columns` gives them."""
+        from lexstore.database.columns import read_columns
+
+        with self.database.transaction("ISOLATION LEVEL REPEATABLE READ READ ONLY") as connection:
+            present = "SELECT 1 FROM lex_catalog.model WHERE uuid = %s"
+            if not connection.execute(present, [model.uuid]).fetchall():
+                raise ModelReplaced(f"Model {model} has been replaced or dropped. Open it again.")
+            connection.execute("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
+            return read_columns(connection, table, model.id, columns)
+
+    def load(self, loader: Callable[..., Loaded], *arguments: Hashable) -> Loaded:
+        """`loader(catalog, *arguments)`, kept for as long as the models among them exist."""
+        key = (loader, *(each.uuid if isinstance(each, Model) else each for each in arguments))
+        if (loaded := self._loaded.get(key)) is None:
+            # A lock from before a fork may be held by a thread that no longer exists.
+            with self._locks.setdefault((os.getpid(), *key), threading.Lock()):
+                if (loaded := self._loaded.get(key)) is None:
+                    models = {each.uuid for each in arguments if isinstance(each, Model)}
+                    loaded = self._loaded[key] = (models, loader(self, *arguments))
+        return loaded[1]  # type: ignore[no-any-return]
+
+    def forget_dropped(self) -> None:
+        """Free the memory of models that no longer exist."""
+        if loaded := list(self._loaded.items()):
+            present = {uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")}
+            for key, (models, _) in loaded:
+                if not models <= present:
+                    self._loaded.pop(key, None)
+
+    def _changed(self) -> None:
+        self.on_change()
+        self.forget_dropped()
+
+    def _select(self, clause: str, arguments: Sequence[Any] = ()) -> list[Model]:
+        return [Model(*row) for row in self.database.query(f"{SELECT_MODELS} {clause}", arguments)]

@@ -1,1 +1,97 @@
-"""The command line."""
+"""The `lexstore` command.
+
+Each module in `commands/` holds the function of its own name, and each package there is a group.
+`load` and `build` are made of the library's own typed functions.
+"""
+
+import keyword
+import os
+import pkgutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from lexstore import Error, __version__
+from lexstore.opening import loaders
+
+from .signatures import URL_HELP, as_command
+
+# For each name, a function that imports the command or group. A run imports only what it uses.
+Menu = dict[str, Callable[[], "Callable[..., Any] | Group"]]
+
+
+class Group(NamedTuple):
+    help: str | None
+    menu: Menu
+
+
+def main() -> None:
+    try:
+        application(sys.argv[1:])(prog_name="lexstore")
+    except Error as error:
+        print(f"lexstore: {error}", file=sys.stderr)
+        sys.exit(1)
+    except MemoryError:
+        sys.exit("lexstore: out of memory. Nothing was stored.")
+    except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
+        os._exit(141)
+
+
+def application(words: list[str]) -> typer.Typer:
+    """The commands that these command-line words could run; all of them if they name none."""
+    menu = _package("lexstore.cli.commands").menu
+    menu["load"] = lambda: Group("Make a model from files.", dict(loaders()))
+    menu["build"] = partial(_package, "lexstore.build", "build_")
+    app = _typer(Group("How alike are these words, and which sense is meant?", menu), words)
+    app.callback()(_global_options)
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexstore {__version__}")
+        raise typer.Exit
+
+
+def _global_options(
+    url: Annotated[str | None, typer.Option(help=URL_HELP)] = None,
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the release.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def _package(name: str, prefix: str = "") -> Group:
+    package = import_module(name)
+    menu: Menu = {}
+    for _, module, is_package in pkgutil.iter_modules(package.__path__):
+        command = module[:-1] if keyword.iskeyword(module[:-1]) else module
+        if is_package:
+            menu[command] = partial(_package, f"{name}.{module}")
+        elif not module.startswith("_"):
+            menu[command] = partial(pkgutil.resolve_name, f"{name}.{module}:{prefix}{module}")
+    return Group(package.__doc__, menu)
+
+
+def _typer(group: Group, words: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        help=group.help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    while words and words[0].startswith("--url"):
+        words = words[1 if "=" in words[0] else 2 :]
+    for name in words[:1] if words and words[0] in group.menu else sorted(group.menu):
+        entry = group.menu[name]()
+        if isinstance(entry, Group):
+            app.add_typer(_typer(entry, words[1:]), name=name)
+        else:
+            app.command(name)(as_command(entry))
+    return app

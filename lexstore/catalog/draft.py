@@ -1,0 +1,114 @@
+"""A model while it is being written. It appears whole when its transaction commits, or never."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from psycopg.copy import QueuedLibpqWriter
+from psycopg.types.json import Jsonb
+
+from lexstore import progress
+from lexstore.database.columns import (
+    COPY_HEADER,
+    COPY_TRAILER,
+    Column,
+    column_types,
+    encode_rows,
+    row_count,
+)
+from lexstore.database.servers import Connection
+from lexstore.errors import InvalidOption
+
+from .model import SELECT_MODELS, Model
+
+
+class Draft:
+    """Write tables with `write`, and set the attributes that describe the model."""
+
+    model: Model  # once it is published
+
+    def __init__(
+        self, connection: Connection, name: str, kind: str, parents: Sequence[Model]
+    ) -> None:
+        self.name, self.kind, self.parents = name, kind, parents
+        self.options: Mapping[str, Any] = {}
+        self.sources: list[dict[str, Any]] = []
+        self.details: dict[str, Any] = {}
+        self.licence: str | None = None
+        self.language: str | None = None
+        self.has_pos = False
+        self.may_be_default = True
+        self._connection = connection
+        self._checksums: dict[str, Any] = {}
+        self._rows: dict[str, int] = {}
+        self._size = 0
+
+    def write(self, table: str, **columns: Column) -> None:
+        """Append rows to a model table, a keyword a column.
+
+        Rows are numbered from 0 unless `id` is given, which must rise from call to call.
+        """
+        types = column_types(self._connection, table)
+        if unknown := columns.keys() - types.keys():
+            raise KeyError(f"{table} has no column {unknown}")
+        first, count = self._rows.get(table, 0), row_count(next(iter(columns.values())))
+        self._rows[table] = first + count
+        columns.setdefault("id", np.arange(first, first + count))
+        with progress.task(f"Storing {table.partition('.')[2]} rows", count) as advance:
+
+            def batches() -> Iterable[bytes]:
+                for rows, data in encode_rows(types, columns):
+                    yield data
+                    advance(rows)
+
+            if count:
+                self.copy(table, types, batches())
+
+    def copy(self, table: str, columns: Iterable[str], batches: Iterable[bytes]) -> None:
+        """Append rows that are already in binary COPY form, without its header and trailer."""
+        checksum = self._checksums.setdefault(table, hashlib.sha256())
+        names = ", ".join(f'"{name}"' for name in columns)
+        statement = f"COPY {table}_rows ({names}) FROM STDIN (FORMAT binary)"
+        cursor = self._connection.cursor()
+        # The queue lets the server store one batch while the next is encoded.
+        with cursor.copy(statement, writer=QueuedLibpqWriter(cursor)) as copy:
+            copy.write(COPY_HEADER)
+            for data in batches:
+                copy.write(memoryview(data))
+                checksum.update(data)
+                self._size += len(data)
+            copy.write(COPY_TRAILER)
+
+    def publish(self) -> None:
+        checksums = {table: digest.hexdigest() for table, digest in self._checksums.items()}
+        content = [self.kind, checksums, sorted(parent.version for parent in self.parents)]
+        facts = {
+            "version": hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
+            "has_pos": self.has_pos,
+            "language_codes": language_codes(self.language) if self.language else None,
+            "size": self._size,
+            "options": self.options,
+            "sources": self.sources,
+            "details": self.details,
+            "checksums": checksums,
+            "licence": self.licence,
+        }
+        self._connection.execute(
+            "SELECT lex_catalog.publish_model(%s, %s)", [Jsonb(facts), self.may_be_default]
+        )
+        (row,) = self._connection.execute(f"{SELECT_MODELS} WHERE name = %s", [self.name])
+        self.model = Model(*row)
+
+
+def language_codes(language: str) -> list[str]:
+    """A language's standard tag, then the other codes that name it: `it`, `ita`."""
+    import langcodes
+
+    try:
+        found = langcodes.Language.get(language)
+        codes = [found.to_tag(), found.language or "", found.to_alpha3(), found.to_alpha3("B")]
+    except (ValueError, LookupError):
+        raise InvalidOption(f"Unknown language {language!r}. Give a code, as it or ita.") from None
+    return list(dict.fromkeys(code.lower() for code in (*codes, language) if code))

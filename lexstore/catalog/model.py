@@ -1,0 +1,44 @@
+"""A model's entry in the catalogue."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+
+@dataclass(frozen=True)
+class Model:
+    """Something loaded or built. Its contents never change, so `uuid` can key a cache."""
+
+    name: str
+    kind: str
+    version: str
+    is_default: bool
+    language: str | None
+    owner: str = field(repr=False)
+    created: datetime = field(repr=False)
+    options: dict[str, Any] = field(repr=False)
+    sources: list[dict[str, Any]] = field(repr=False)
+    parents: list[str] = field(repr=False)
+    details: dict[str, Any] = field(repr=False)
+    size: int = field(repr=False)
+    licence: str | None = field(repr=False)
+    readers: list[str] | None = field(repr=False)
+    id: int = field(repr=False)
+    uuid: UUID = field(repr=False)
+    wordnet_id: int | None = field(repr=False)
+    has_pos: bool = field(repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.uuid)
+
+    def __str__(self) -> str:
+        """The reference that pins this version."""
+        return f"{self.name}@{self.version}"
+
+
+SELECT_MODELS = f"""
+    SELECT {", ".join(column.name for column in fields(Model))}
+    FROM lex.models
+    JOIN (SELECT name, id, uuid, wordnet_id, has_pos FROM lex_catalog.model) AS internal USING (name)
+"""

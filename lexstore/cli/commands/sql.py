@@ -1,0 +1,36 @@
+import os
+import shutil
+from typing import Annotated
+
+from lexstore import Store
+from lexstore.database import settings
+
+from ..output import Table
+
+
+def sql(
+    store: Store, query: Annotated[str | None, "SQL to run. Without it, psql opens."] = None
+) -> Table:
+    """Run one query, or open a psql prompt on the store."""
+    if query is None:
+        _become_psql(store)
+    with store.database.transaction() as connection:
+        cursor = connection.execute(query or "")
+        while cursor.nextset():
+            pass
+        if cursor.description is None:
+            return Table(["status"], [[cursor.statusmessage]])
+        return Table([column.name for column in cursor.description], cursor.fetchall())
+
+
+def _become_psql(store: Store) -> None:
+    from lexstore.database.binaries import bundled
+
+    # The bundled psql has no TLS, so the system's own comes first for other servers.
+    program = (not store.database.server.embedded and shutil.which("psql")) or str(bundled("psql"))
+    url, password = settings.split_password(store.database.server.url)
+    environment = {"PGCLIENTENCODING": "UTF8", **os.environ}
+    if password:  # on the command line, any user could read it
+        environment["PGPASSWORD"] = password
+    store.close()
+    os.execve(program, ["psql", url], environment)

@@ -1,0 +1,86 @@
+"""Prints what a command returns: for people, as JSON or as CSV."""
+
+import json
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lexstore.catalog import Model
+from lexstore.files.records import json_ready, write_csv
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+
+@dataclass
+class Table:
+    """A command that returns one gains `--json` and `--csv`."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    for_people: "RenderableType | None" = None  # shown instead of the rows
+
+
+def console() -> "Console":
+    """Users' text is never read as markup, and a pipe never wraps it."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else 10_000
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def show(result: Table | Model | str | None, style: str | None = None) -> None:
+    if isinstance(result, Model):
+        print(_summary(result))
+    elif isinstance(result, str):
+        print(result)
+    elif result is None:
+        return
+    elif style == "json":
+        records = [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+        print(json.dumps(json_ready(records), indent=2, ensure_ascii=False))
+    elif style == "csv":
+        write_csv(sys.stdout, result.columns, result.rows)
+    elif result.for_people is not None:
+        console().print(result.for_people)
+    else:
+        print(_aligned(result))
+
+
+def readable(value: Any) -> str:
+    """One value, for people."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, float):
+        return "Infinity" if value == math.inf else f"{value:.4f}"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(readable, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{key} {readable(item)}" for key, item in value.items() if item is not None)
+    # Control characters in users' text could drive the terminal.
+    return "".join(c if c.isprintable() else " " for c in str(value))
+
+
+def _aligned(table: Table) -> str:
+    from rich.cells import cell_len
+
+    columns = []
+    for index, heading in enumerate(table.columns):
+        values = [row[index] for row in table.rows]
+        cells = [heading, *map(readable, values)]
+        width = max(map(cell_len, cells))
+        cells.insert(1, "-" * width)
+        numeric = any(type(value) is not bool and isinstance(value, int | float) for value in values)
+        gaps = [" " * (width - cell_len(cell)) for cell in cells]
+        columns.append([g + c if numeric else c + g for g, c in zip(gaps, cells, strict=True)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def _summary(model: Model) -> str:
+    counts = [f"{n:,} {what.replace('_', ' ')}" for what, n in model.details.items() if type(n) is int]
+    stored = f"Stored {model} ({', '.join([model.kind, *counts])})."
+    return stored if model.is_default else f"{stored} Use it with --model {model.name}."

@@ -1,0 +1,92 @@
+"""Opens connections to a named server, a caller's SQLAlchemy engine or the embedded server."""
+
+import os
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from lexstore.errors import Unreachable
+
+from . import settings
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from .embedded import EmbeddedServer
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+_CONNECT_SECONDS = 10
+_RECOVERY_SECONDS = 60
+
+
+@dataclass(frozen=True, repr=False)  # the URL may hold a password
+class Server:
+    url: str
+    embedded: "EmbeddedServer | None" = None
+    engine: "Engine | None" = None
+
+    def connect(self) -> Connection:
+        """A new connection in autocommit mode. The embedded server is started if need be."""
+        try:
+            connection = self._start_and_open(self.embedded) if self.embedded else self._open()
+        except psycopg.OperationalError as error:
+            cause = str(error).splitlines()[0].rpartition("failed: ")[2].removeprefix("FATAL:")
+            raise Unreachable(
+                f"Cannot connect to PostgreSQL at {settings.describe(self.url)}: {cause.strip()}. "
+                "Check that the server is running, and the address in --url, LEXSTORE_URL or "
+                "`lexstore use`."
+            ) from None
+        connection.autocommit = True
+        connection.prepare_threshold = None  # a pooler may hand each transaction another backend
+        return connection
+
+    def _open(self) -> Connection:
+        if self.engine is not None:
+            return _borrow(self.engine)
+        defaults: dict[str, Any] = {"fallback_application_name": "lexstore"}
+        if "PGCONNECT_TIMEOUT" not in os.environ:
+            defaults["connect_timeout"] = _CONNECT_SECONDS
+        return psycopg.connect(**defaults | conninfo_to_dict(self.url), client_encoding="UTF8")
+
+    def _start_and_open(self, embedded: "EmbeddedServer") -> Connection:
+        deadline = time.monotonic() + _RECOVERY_SECONDS
+        while True:
+            embedded.check_sockets()
+            try:
+                return self._open()
+            except psycopg.OperationalError as error:
+                if time.monotonic() > deadline or "too many" in str(error):
+                    raise
+            embedded.start()
+            time.sleep(0.02)  # a server that is running may still be recovering or stopping
+
+
+def find_server(target: "str | Engine | None" = None, embedded: bool = True) -> Server:
+    """The server that a URL or engine names, or else the one that the settings choose."""
+    if target is not None and not isinstance(target, str):
+        url = settings.libpq_form(target.url.render_as_string(hide_password=False))
+        return Server(url, engine=target if target.driver == "psycopg" else None)
+    if named := settings.named_url(target):
+        return Server(named)
+    if not embedded or os.name != "posix":
+        raise Unreachable(
+            "No server is named, and the embedded one is not available. "
+            "Set LEXSTORE_URL, or run `lexstore use URL`."
+        )
+    from .embedded import EmbeddedServer
+
+    server = EmbeddedServer(settings.home())
+    return Server(server.url, server)
+
+
+def _borrow(engine: "Engine") -> Connection:
+    """Connect as the engine would, with its arguments and hooks, and keep the connection."""
+    pooled = engine.raw_connection()
+    connection: Any = pooled.driver_connection
+    pooled.detach()
+    connection.rollback()
+    return connection  # type: ignore[no-any-return]

@@ -1,0 +1,58 @@
+"""Writes results as JSON or CSV, keeping text as text."""
+
+import csv
+import json
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from lexstore.errors import BadFile
+
+# What a spreadsheet would run. Signed numbers and affixes such as "-ing" are harmless.
+_FORMULA = re.compile(r"[=@\t\r]|[+-].*[(|!]", re.DOTALL)
+
+
+def json_ready(value: Any) -> Any:
+    """A copy that strict JSON can hold: NaN as null, and an infinity as "Infinity"."""
+    if isinstance(value, dict):
+        return {key: json_ready(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def write_csv(
+    stream: IO[str], columns: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ","
+) -> None:
+    """Write a table. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+    if columns:
+        writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(value) for value in row] for row in rows)
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` only if the block ends well."""
+    target = Path(path).expanduser()
+    staged = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        yield staged
+        staged.replace(target)
+    except OSError as error:
+        raise BadFile(target, f"cannot be written: {error.strerror or error}") from None
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    value = json_ready(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value

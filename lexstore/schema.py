@@ -1,0 +1,86 @@
+"""Installs or upgrades a store's tables, views and functions, in one transaction."""
+
+import jinja2
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+
+from lexstore.database.expressions import to_sql
+from lexstore.database.pool import ERROR_CODES, Database
+from lexstore.database.servers import Connection
+from lexstore.database.stamp import client_stamp, package_folder, refuse_newer, stored_stamp
+from lexstore.errors import Error, PermissionDenied
+from lexstore.measures import MEASURES
+from lexstore.wordnet import vocabulary
+from lexstore.words import letter_folds
+
+OLDEST_POSTGRESQL = 15
+
+
+def install(database: Database) -> None:
+    """Bring the database to this release. Views and functions are replaced in place."""
+    with database.transaction() as connection:
+        connection.execute("SELECT pg_advisory_xact_lock(hashtext('lexstore schema'))")
+        _check_server(connection)
+        refuse_newer(stored_stamp(database))
+        connection.execute("SET LOCAL search_path = pg_catalog; SET LOCAL statement_timeout = 0")
+        connection.execute("CREATE SCHEMA IF NOT EXISTS lex_catalog")
+        _migrate(connection)
+        for script in render_scripts().values():
+            connection.execute(script.encode())
+        stamp = client_stamp()
+        connection.execute(
+            "UPDATE lex_catalog.store SET release = %s, digest = %s", [stamp.release, stamp.digest]
+        )
+
+
+def render_scripts() -> dict[str, str]:
+    """The files of sql/ in order, with the measures' formulas and the shared word lists filled in."""
+    folder = package_folder("sql")
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["literal"] = lambda text: "'" + str(text).replace("'", "''") + "'"
+    templates.globals.update(
+        measures=list(MEASURES.values()),
+        engines=sorted({engine.name for each in MEASURES.values() for engine in each.engines}),
+        measures_of=lambda name: [
+            each for each in MEASURES.values() if name in {engine.name for engine in each.engines}
+        ],
+        to_sql=to_sql,
+        error_codes={kind.__name__: code for code, kind in ERROR_CODES.items()},
+        letter_folds=letter_folds(),
+        vocabulary=vocabulary,
+    )
+    templates.globals.update(vars(templates.get_template("macros.sql").make_module()))
+    names = sorted(file.name for file in folder.glob("[0-9]*.sql"))
+    return {name: templates.get_template(name).render() for name in names}
+
+
+def _check_server(connection: Connection) -> None:
+    ((encoding, may_change),) = connection.execute(
+        """SELECT current_setting('server_encoding'), coalesce(
+               (SELECT pg_has_role(nspowner, 'USAGE') FROM pg_namespace
+                WHERE nspname = 'lex_catalog'),
+               has_database_privilege(current_database(), 'CREATE'))"""
+    )
+    if connection.info.server_version < OLDEST_POSTGRESQL * 10_000:
+        raise Error(f"lexstore needs PostgreSQL {OLDEST_POSTGRESQL} or later. Upgrade the server.")
+    if encoding != "UTF8":
+        raise Error(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
+    if not may_change:
+        raise PermissionDenied("Only the owner of the store or database can install or upgrade it.")
+
+
+def _migrate(connection: Connection) -> None:
+    """Run Alembic inside the transaction that is open on this connection."""
+    engine = sa.create_engine("postgresql+psycopg://", poolclass=sa.StaticPool, creator=lambda: connection)
+    # SQLAlchemy would end the transaction on connecting and on closing.
+    engine.dialect.do_commit = engine.dialect.do_rollback = lambda _: None  # type: ignore[method-assign, assignment]
+    config = Config()
+    config.set_main_option("script_location", str(package_folder("migrations")).replace("%", "%%"))
+    with engine.begin() as config.attributes["connection"]:
+        command.upgrade(config, "head")

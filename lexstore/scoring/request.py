@@ -1,0 +1,70 @@
+"""A query's measure, model and options, before and after the server has resolved them."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from lexstore.catalog import Catalog, Model
+from lexstore.measures import Engine, Measure, find_measure
+
+
+class Options(NamedTuple):
+    """What follows the two words in every query, in the order that SQL takes it."""
+
+    measure: str
+    model: str | None = None
+    pos: str | None = None
+    lang: str | None = None
+    pos_b: str | None = None
+    lang_b: str | None = None
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    """The Python side of the SQL type `lex_measure.request`."""
+
+    measure: Measure
+    model: Model  # the model that the engine traverses
+    wordnet: Model | None  # that model's wordnet
+    lexicon_a: Model | None  # the wordnet or lemmas model whose words each side uses
+    lexicon_b: Model | None
+    pos_a: str | None
+    pos_b: str | None
+    exact: bool
+    others: tuple[Model, ...]  # named models of the engine's optional kinds
+    label: str  # the names of the models behind a score
+
+    @property
+    def engine(self) -> Engine:
+        return next(each for each in self.measure.engines if each.model_kind == self.model.kind)
+
+
+def resolve(catalog: Catalog, options: Options) -> tuple[Any, ...]:
+    """Ask the server what these options mean now. The answer changes if a model is replaced."""
+    return catalog.database.query(
+        """SELECT measure, ARRAY[model_id, wordnet_id, lexicon_a, lexicon_b] || other_ids,
+                  pos_a, pos_b, exact, lex_measure.label(request),
+                  (SELECT uuid FROM lex_catalog.model WHERE id = model_id)
+           FROM lex_measure.resolve(%s, %s, %s, %s, %s, %s, %s) AS request""",
+        [*options[:-1], bool(options.exact)],
+    )[0]
+
+
+def request_from(catalog: Catalog, resolved: tuple[Any, ...]) -> Request:
+    """Fetch the models that an answer of `resolve` names."""
+    measure, ids, pos_a, pos_b, exact, label, _ = resolved
+    models = {model_id: catalog.by_id(model_id) for model_id in set(ids) - {None}}
+    wordnet, lexicon_a, lexicon_b = map(models.get, ids[1:4])
+    others = tuple(models[model_id] for model_id in ids[4:])
+    return Request(
+        find_measure(measure),
+        models[ids[0]],
+        wordnet,
+        lexicon_a,
+        lexicon_b,
+        pos_a,
+        pos_b,
+        exact,
+        others,
+        label,
+    )

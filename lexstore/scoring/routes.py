@@ -1,0 +1,139 @@
+"""Sends a query to the server or to arrays in memory, whichever answers it sooner.
+
+Reading a model into memory takes about a second, and a query in SQL a fraction of a millisecond. So
+the server answers until that has cost a fair share of the reading, and memory answers from then on.
+"""
+
+import pkgutil
+from collections.abc import Iterable, Sequence
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from lexstore.catalog import Catalog, ModelReplaced
+from lexstore.errors import InvalidOption
+
+from .request import Options, request_from, resolve
+from .results import Neighbor
+from .terms import as_sequence, text_of
+
+if TYPE_CHECKING:
+    from lexstore.arrays import Floats
+
+    from .scorer import Scorer
+
+# How long a resolved model name is trusted.
+FRESH_SECONDS = 0.5
+_SECONDS_A_PAIR_IN_SQL = 50e-6
+_BYTES_WORTH_A_SECOND = 500e6
+_MAX_ROUTES = 1000
+_OPTIONS = "%s, %s, %s, %s, %s, %s, %s"
+
+
+class Route:
+    """The way that queries with the same options are answered."""
+
+    def __init__(self, catalog: Catalog, options: Options) -> None:
+        self._catalog, self._options = catalog, options._replace(exact=bool(options.exact))
+        self._resolved: tuple[Any, ...] = ()
+        self._seconds_left = 0.0
+        self.scorer: Scorer | None = None
+        self.fresh_until = 0.0
+
+    def refresh(self) -> None:
+        """Look the model names up again, and start over if they now mean other models."""
+        asked = monotonic()
+        resolved = resolve(self._catalog, self._options)
+        if resolved != self._resolved:
+            try:
+                self.request = request_from(self._catalog, resolved)
+            except ModelReplaced:
+                return self.refresh()
+            self._resolved, self.scorer = resolved, None
+            size = sum(model.size for model in (self.request.model, *self.request.others))
+            self._seconds_left = 0.01 + size / _BYTES_WORTH_A_SECOND
+            self._catalog.forget_dropped()
+        self.fresh_until = asked + FRESH_SECONDS
+        return None
+
+    def in_memory(self) -> "Scorer":
+        while (scorer := self.scorer) is None:
+            request = self.request
+            try:
+                scorer = pkgutil.resolve_name(request.engine.scorer)(self._catalog, request)
+            except ModelReplaced:
+                self.refresh()
+            else:
+                if request is self.request:
+                    self.scorer = scorer
+        return scorer
+
+    def similarity(self, a: Any, b: Any) -> float | None:
+        if self._prefers_memory(1):
+            return self.in_memory().similarity(a, b)
+        statement = f"SELECT lex.similarity(%s, %s, {_OPTIONS})"
+        score: float | None = self._ask(statement, text_of(a), text_of(b))[0][0]
+        return score
+
+    def similarities(self, words_a: Iterable[Any], words_b: Iterable[Any]) -> "Floats":
+        import numpy as np
+
+        a, b = as_sequence(words_a), as_sequence(words_b)
+        if len(a) != len(b):
+            raise InvalidOption(
+                f"The two lists hold {len(a)} and {len(b)} words. "
+                "Give one word in each for every pair."
+            )
+        if self._prefers_memory(len(a), a, b):
+            return self.in_memory().similarities(a, b)
+        statement = f"SELECT lex_measure.scores(%s::text[], %s::text[], {_OPTIONS})"
+        scores = self._ask(statement, list(map(text_of, a)), list(map(text_of, b)))[0][0]
+        return np.array(scores or [], np.float64)
+
+    def matrix(self, row_words: Iterable[Any], column_words: Iterable[Any] | None) -> "Floats":
+        rows = as_sequence(row_words)
+        columns = rows if column_words is None else as_sequence(column_words)
+        if self._prefers_memory(len(rows) * len(columns), rows, columns):
+            return self.in_memory().matrix(rows, columns)
+        scores = self.similarities([a for a in rows for _ in columns], list(columns) * len(rows))
+        return scores.reshape(len(rows), len(columns))
+
+    def nearest(self, word: Any, k: int) -> list[Neighbor]:
+        if k >= 0 and self._prefers_memory(1):
+            return self.in_memory().nearest(word, k)
+        statement = f"SELECT neighbor, score FROM lex_measure.ranked(%s, %s, {_OPTIONS})"
+        return [Neighbor(*row) for row in self._ask(statement, text_of(word), min(k, 2**31 - 1))]
+
+    def _prefers_memory(self, pairs: int, *batches: Sequence[Any]) -> bool:
+        return (
+            self.scorer is not None
+            or pairs * _SECONDS_A_PAIR_IN_SQL > self._seconds_left
+            or any(hasattr(batch, "wordnet_uuid") for batch in batches)
+        )
+
+    def _ask(self, statement: str, *arguments: Any) -> list[tuple[Any, ...]]:
+        started = monotonic()
+        rows = self._catalog.database.query(statement, [*arguments, *self._options])
+        self._seconds_left -= monotonic() - started
+        return rows
+
+
+class Routes(dict[tuple[Any, ...], Route]):
+    """Each route in use, keyed by its options."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        super().__init__()
+        self._catalog = catalog
+        catalog.on_change = self.expire
+
+    def expire(self) -> None:
+        for route in list(self.values()):
+            route.fresh_until = 0.0
+
+    def fresh(self, *options: Any) -> Route:
+        route = self.get(options) or Route(self._catalog, Options(*options))
+        if route.fresh_until < monotonic():
+            route.refresh()
+            if len(self) >= _MAX_ROUTES:
+                self.clear()
+            self[options] = route
+        return route

@@ -1,0 +1,162 @@
+"""`Store`: everything that a program can ask of a lexstore."""
+
+from collections.abc import Iterable
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Self
+
+from lexstore.catalog import Catalog, Model
+from lexstore.database.pool import Database, Parameters
+from lexstore.scoring.request import Options
+from lexstore.scoring.results import Explanation, Neighbor
+from lexstore.scoring.routes import Routes
+from lexstore.scoring.terms import text_of
+
+if TYPE_CHECKING:
+    from lexstore.arrays import Floats
+    from lexstore.wordnet.navigation import Synset, Wordnet
+
+
+class Store:
+    """A connection to a store, from `lexstore.connect`. Threads and forked processes may share it.
+
+    The scoring methods share their options. `model` names one model, or several with commas, and
+    defaults to the store's own choice. `pos` (n, v, a or r) and `lang` apply to both words, unless
+    `pos_b` or `lang_b` is given for the second. `exact` turns off the matching of inflected forms.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.catalog = Catalog(database)
+        self._routes = Routes(self.catalog)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connections. The embedded server stays up."""
+        self.database.close()
+
+    def similarity(
+        self,
+        a: "str | Synset",
+        b: "str | Synset",
+        measure: str,
+        model: str | None = None,
+        pos: str | None = None,
+        lang: str | None = None,
+        pos_b: str | None = None,
+        lang_b: str | None = None,
+        exact: bool = False,
+    ) -> float | None:
+        """How alike two words or synsets are; None for an unknown word or an undefined score."""
+        options = (measure, model, pos, lang, pos_b, lang_b, exact)
+        # Programs call this in tight loops, where each further Python call shows.
+        route = self._routes.get(options)
+        if route is None or route.fresh_until < monotonic():
+            route = self._routes.fresh(*options)
+        return (route.scorer or route).similarity(a, b)
+
+    def similarities(
+        self,
+        a: Iterable[Any],
+        b: Iterable[Any],
+        measure: str,
+        model: str | None = None,
+        pos: str | None = None,
+        lang: str | None = None,
+        pos_b: str | None = None,
+        lang_b: str | None = None,
+        exact: bool = False,
+    ) -> "Floats":
+        """The score of `a[i]` and `b[i]` for each `i`, with NaN where there is none."""
+        route = self._routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
+        return route.similarities(a, b)
+
+    def matrix(
+        self,
+        rows: Iterable[Any],
+        columns: Iterable[Any] | None,
+        measure: str,
+        model: str | None = None,
+        pos: str | None = None,
+        lang: str | None = None,
+        pos_b: str | None = None,
+        lang_b: str | None = None,
+        exact: bool = False,
+    ) -> "Floats":
+        """The score of every row's word with every column's. With no columns, the rows serve."""
+        route = self._routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
+        return route.matrix(rows, columns)
+
+    def nearest(
+        self,
+        word: "str | Synset",
+        measure: str,
+        model: str | None = None,
+        pos: str | None = None,
+        lang: str | None = None,
+        k: int = 10,
+        lang_b: str | None = None,
+        exact: bool = False,
+        pos_b: str | None = None,
+    ) -> list[Neighbor]:
+        """The `k` words closest to a word, or synsets to a synset, closest first."""
+        return self._routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact).nearest(word, k)
+
+    def explain(
+        self,
+        a: "str | Synset",
+        b: "str | Synset",
+        measure: str,
+        model: str | None = None,
+        pos: str | None = None,
+        lang: str | None = None,
+        pos_b: str | None = None,
+        lang_b: str | None = None,
+        exact: bool = False,
+    ) -> Explanation:
+        """A score with the senses and values behind it, or the reason why there is none."""
+        (row,) = self.database.query(
+            "SELECT * FROM lex.explain(%s, %s, %s, %s, %s, %s, %s, %s, %s)",
+            [text_of(a), text_of(b), measure, model, pos, lang, pos_b, lang_b, bool(exact)],
+        )
+        return Explanation(*row)
+
+    def preload(self, measure: str, model: str | None = None, **options: Any) -> None:
+        """Read a measure's models into memory now, rather than when queries have made it pay."""
+        self._routes.fresh(*Options(measure, model, **options)).in_memory()
+
+    def model_label(self, measure: str, model: str | None = None, **options: Any) -> str:
+        """The names of the models that a query with these options would use."""
+        return self._routes.fresh(*Options(measure, model, **options)).request.label
+
+    def wordnet(self, model: str | None = None, lang: str | None = None) -> "Wordnet":
+        """A wordnet to walk through, with its words in one language."""
+        from lexstore.wordnet.navigation import Wordnet
+
+        request = self._routes.fresh("path", model, None, lang, None, None, False).request
+        return self.catalog.load(Wordnet, request.wordnet, request.lexicon_a)
+
+    def models(self) -> list[Model]:
+        """Every model that this role can see."""
+        return self.catalog.models()
+
+    def model(self, name: str) -> Model:
+        return self.catalog.find(name)
+
+    def set_default(self, name: str) -> None:
+        """Make a model the default of its kind."""
+        self.catalog.set_default(name)
+
+    def drop(self, name: str, dependents: bool = False) -> list[str]:
+        """Drop a model and, if `dependents` is true, those made from it. Returns their names."""
+        return self.catalog.drop(name, dependents)
+
+    def sql(self, statement: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        """Run SQL in a transaction of its own, with `%s` for parameters, and return any rows."""
+        with self.database.transaction() as connection:
+            cursor = connection.execute(statement, parameters)
+            return cursor.fetchall() if cursor.description else []

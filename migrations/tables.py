@@ -1,0 +1,43 @@
+"""The shape that every table of model data has."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects.postgresql import ARRAY
+
+# Sorting and matching must not depend on the database's locale.
+TEXT = sa.Text(collation="C")
+TEXTS = ARRAY(sa.Text)
+INTEGERS = ARRAY(sa.Integer)
+REALS = ARRAY(sa.REAL)
+DOUBLES = ARRAY(sa.Double)
+
+
+def model_table(table: str, indexes: Sequence[str] = (), **columns: Any) -> None:
+    """Create `schema.name` with these columns, keyed by model and row number.
+
+    Row-level security keeps private models private, but COPY cannot write under it. So readers use
+    the table, which has the policy, and loads write to its one partition, `schema.name_rows`.
+    Each of `indexes` is a column list, such as "word, pos", that follows `model_id`.
+    """
+    schema, name = table.split(".")
+    op.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+    op.create_table(
+        name,
+        sa.Column("model_id", sa.Integer, primary_key=True),
+        sa.Column("id", sa.Integer, primary_key=True),
+        *(sa.Column(column, kind) for column, kind in columns.items()),
+        schema=schema,
+        postgresql_partition_by="LIST (model_id)",
+    )
+    op.execute(f"CREATE TABLE {table}_rows PARTITION OF {table} DEFAULT")
+    for index in indexes:
+        keys, where, condition = index.partition(" WHERE ")
+        op.execute(f"CREATE INDEX ON {table} (model_id, {keys}){where}{condition}")
+    for column, kind in columns.items():
+        if isinstance(kind, ARRAY) or kind is sa.LargeBinary:
+            # Compressing arrays slows COPY severalfold, and their statistics help no plan.
+            op.execute(f'ALTER TABLE {table} ALTER "{column}" SET STORAGE EXTERNAL')
+            op.execute(f'ALTER TABLE {table} ALTER "{column}" SET STATISTICS 0')

@@ -1,0 +1,103 @@
+-- The verbs that serve every measure. Each hands the request to its engine's function.
+
+{% set options = "model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
+    pos_b text DEFAULT NULL, lang_b text DEFAULT NULL, exact boolean DEFAULT false" %}
+{% set passed = "measure, model, pos, lang, pos_b, lang_b, exact" %}
+
+{% macro dispatch(verb, arguments) -%}
+CASE request.engine
+{% for engine in engines %}
+        WHEN '{{ engine }}' THEN lex_measure.{{ engine }}_{{ verb }}(request, {{ arguments }})
+{% endfor %}
+    END
+{%- endmacro %}
+
+CREATE OR REPLACE FUNCTION lex.similarity(a text, b text, measure text, {{ options }})
+RETURNS double precision
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 2000 {{ as_owner }} AS $$
+DECLARE
+    request lex_measure.request := lex_measure.resolve({{ passed }});
+BEGIN
+    RETURN {{ dispatch("similarity", "a, b") }};
+END $$;
+COMMENT ON FUNCTION lex.similarity IS
+    'How alike two words or synsets are. NULL for an unknown word or an undefined score.';
+
+CREATE FUNCTION lex_measure.scores(a text[], b text[], measure text, {{ options }})
+RETURNS double precision[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
+DECLARE
+    request lex_measure.request := lex_measure.resolve({{ passed }});
+BEGIN
+    IF coalesce(cardinality(a), 0) <> coalesce(cardinality(b), 0) THEN
+        {{ fail("InvalidOption", "The two lists hold %s and %s words. Give one word in each for every pair.",
+                "coalesce(cardinality(a), 0)", "coalesce(cardinality(b), 0)") }};
+    END IF;
+    RETURN {{ dispatch("similarities", "a, b") }};
+END $$;
+
+CREATE OR REPLACE FUNCTION lex.similarities(a text[], b text[], measure text, {{ options }})
+RETURNS TABLE (i bigint, a text, b text, score double precision)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT pair.i, pair.a, pair.b, pair.score
+    FROM unnest(a, b, lex_measure.scores(a, b, {{ passed }}))
+        WITH ORDINALITY AS pair (a, b, score, i)
+$$;
+COMMENT ON FUNCTION lex.similarities IS
+    'lex.similarity of a[i] and b[i] for each i, much faster than a call a pair.';
+
+CREATE FUNCTION lex_measure.explained(
+    a text, b text, measure text, {{ options }}, OUT label text, OUT said lex_measure.explanation
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
+DECLARE
+    request lex_measure.request := lex_measure.resolve({{ passed }});
+BEGIN
+    label := lex_measure.label(request);
+    said := {{ dispatch("explain", "a, b") }};
+END $$;
+
+CREATE OR REPLACE FUNCTION lex.explain(a text, b text, measure text, {{ options }})
+RETURNS TABLE (
+    score double precision, status text, model text, sense_a text, sense_b text, details jsonb
+)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT (said).score, (said).status, label, (said).sense_a, (said).sense_b, (said).details
+    FROM lex_measure.explained(a, b, {{ passed }})
+$$;
+COMMENT ON FUNCTION lex.explain IS
+    'A score with the senses and values behind it, or the reason why there is none.';
+
+-- An engine returns at least the k nearest, in any order.
+CREATE FUNCTION lex_measure.ranked(query text, k integer, measure text, {{ options }})
+RETURNS TABLE (rank integer, neighbor text, neighbor_pos text, score double precision)
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
+DECLARE
+    request lex_measure.request := lex_measure.resolve({{ passed }});
+BEGIN
+    IF k IS NULL OR k < 0 THEN
+        {{ fail("InvalidOption", "k is the number of neighbours, and cannot be %s.", "coalesce(k::text, 'NULL')") }};
+    END IF;
+    CASE request.engine
+{% for engine in engines %}
+    WHEN '{{ engine }}' THEN
+        RETURN QUERY
+        SELECT (row_number() OVER ())::integer, * FROM (
+            SELECT * FROM lex_measure.{{ engine }}_nearest(request, query, k) AS near (word, pos, score)
+            WHERE near.score IS NOT NULL
+            ORDER BY lex_measure.remoteness(near.score, request.is_distance),
+                     near.word COLLATE "C", near.pos COLLATE "C"
+            LIMIT k) AS top;
+{% endfor %}
+    END CASE;
+END $$;
+
+CREATE OR REPLACE FUNCTION lex.nearest(
+    word text, measure text, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
+    k integer DEFAULT 10, lang_b text DEFAULT NULL, exact boolean DEFAULT false, pos_b text DEFAULT NULL
+) RETURNS TABLE (rank integer, word text, pos text, score double precision)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 10 AS $$
+    SELECT * FROM lex_measure.ranked(word, k, {{ passed }})
+$$;
+COMMENT ON FUNCTION lex.nearest IS
+    'The k words closest to a word, or synsets to a synset, closest first.';
