@@ -77,7 +77,9 @@ def _check_server(connection: Connection) -> None:
 
 def _migrate(connection: Connection) -> None:
     """Run Alembic inside the transaction that is open on this connection."""
-    engine = sa.create_engine("postgresql+psycopg://", poolclass=sa.StaticPool, creator=lambda: connection)
+    engine = sa.create_engine(
+        "postgresql+psycopg://", poolclass=sa.StaticPool, creator=lambda: connection
+    )
     # SQLAlchemy would end the transaction on connecting and on closing.
     engine.dialect.do_commit = engine.dialect.do_rollback = lambda _: None  # type: ignore[method-assign, assignment]
     config = Config()

@@ -110,7 +110,9 @@ class Catalog:
     def forget_dropped(self) -> None:
         """Free the memory of models that no longer exist."""
         if loaded := list(self._loaded.items()):
-            present = {uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")}
+            present = {
+                uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")
+            }
             for key, (models, _) in loaded:
                 if not models <= present:
                     self._loaded.pop(key, None)

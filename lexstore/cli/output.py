@@ -60,7 +60,9 @@ def readable(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(readable, value))
     if isinstance(value, dict):
-        return "; ".join(f"{key} {readable(item)}" for key, item in value.items() if item is not None)
+        return "; ".join(
+            f"{key} {readable(item)}" for key, item in value.items() if item is not None
+        )
     # Control characters in users' text could drive the terminal.
     return "".join(c if c.isprintable() else " " for c in str(value))
 
@@ -74,13 +76,17 @@ def _aligned(table: Table) -> str:
         cells = [heading, *map(readable, values)]
         width = max(map(cell_len, cells))
         cells.insert(1, "-" * width)
-        numeric = any(type(value) is not bool and isinstance(value, int | float) for value in values)
+        numeric = any(
+            type(value) is not bool and isinstance(value, int | float) for value in values
+        )
         gaps = [" " * (width - cell_len(cell)) for cell in cells]
         columns.append([g + c if numeric else c + g for g, c in zip(gaps, cells, strict=True)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
 def _summary(model: Model) -> str:
-    counts = [f"{n:,} {what.replace('_', ' ')}" for what, n in model.details.items() if type(n) is int]
+    counts = [
+        f"{n:,} {what.replace('_', ' ')}" for what, n in model.details.items() if type(n) is int
+    ]
     stored = f"Stored {model} ({', '.join([model.kind, *counts])})."
     return stored if model.is_default else f"{stored} Use it with --model {model.name}."

@@ -50,7 +50,9 @@ class Scorer(ABC):
             defined = remoteness[chosen]
             chosen = chosen[defined <= np.partition(defined, k - 1)[k - 1]]
         indices = chosen.tolist() if k else []
-        ranked = sorted(zip(remoteness[indices].tolist(), map(word_of, indices), indices, strict=True))
+        ranked = sorted(
+            zip(remoteness[indices].tolist(), map(word_of, indices), indices, strict=True)
+        )
         return [Neighbor(word, float(scores[index])) for _, word, index in ranked[:k]]
 
 

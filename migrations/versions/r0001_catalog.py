@@ -46,7 +46,9 @@ def upgrade() -> None:
     model = "lex_catalog.model.id"
     op.create_table(
         "lineage",
-        sa.Column("model_id", sa.Integer, sa.ForeignKey(model, ondelete="CASCADE"), primary_key=True),
+        sa.Column(
+            "model_id", sa.Integer, sa.ForeignKey(model, ondelete="CASCADE"), primary_key=True
+        ),
         sa.Column("parent_id", sa.Integer, sa.ForeignKey(model), primary_key=True),
         schema="lex_catalog",
     )

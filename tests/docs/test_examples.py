@@ -27,7 +27,9 @@ RUNNABLE = {"console", "pycon", "python", "sh", "sql"}
 
 def examples(page):
     blocks = BLOCK.findall(page.read_text())
-    return [block for block in blocks if block[1] in RUNNABLE and not block[0].startswith("not run")]
+    return [
+        block for block in blocks if block[1] in RUNNABLE and not block[0].startswith("not run")
+    ]
 
 
 @pytest.fixture
@@ -64,13 +66,17 @@ def test_examples_run(page, page_store, cli):
             for example in test.examples if note == "full data" else ():
                 exec(example.source, names)
             if note != "full data":
-                assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+                assert (
+                    not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+                )
         elif language == "sh":
             for command in re.findall(r"^[^#\n](?:.*\\\n)*.*", text, re.MULTILINE):
                 status, output = shell(command)
                 assert status == 0, f"{command}\n{output}"
         else:
-            for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+            for command, shown in re.findall(
+                r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M
+            ):
                 status, output = shell(command)
                 assert bool(status) == shown.startswith("lexstore: "), f"{command}\n{output}"
                 if shown and note != "full data":
