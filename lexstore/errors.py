@@ -1,4 +1,4 @@
-"""The errors that lexstore raises. Each message names the cause and, where there is one, the fix."""
+"""The errors that lexstore raises. Each message names the cause and, if it can, the fix."""
 
 from collections.abc import Collection
 

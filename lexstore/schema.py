@@ -35,7 +35,7 @@ def install(database: Database) -> None:
 
 
 def render_scripts() -> dict[str, str]:
-    """The files of sql/ in order, with the measures' formulas and the shared word lists filled in."""
+    """The files of sql/ in order, with the formulas and shared word lists filled in."""
     folder = package_folder("sql")
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),

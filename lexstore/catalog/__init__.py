@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
+from uuid import UUID
 
 from lexstore.database.pool import Database
 from lexstore.errors import UnknownModel
@@ -27,7 +28,7 @@ class Catalog:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.on_change: Callable[[], None] = lambda: None  # called after this process changes it
-        self._loaded: dict[tuple[Hashable, ...], Any] = {}
+        self._loaded: dict[tuple[Hashable, ...], tuple[set[UUID], Any]] = {}
         self._locks: dict[tuple[Hashable, ...], threading.Lock] = {}
 
     def models(self) -> list[Model]:

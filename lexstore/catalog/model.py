@@ -40,5 +40,5 @@ class Model:
 SELECT_MODELS = f"""
     SELECT {", ".join(column.name for column in fields(Model))}
     FROM lex.models
-    JOIN (SELECT name, id, uuid, wordnet_id, has_pos FROM lex_catalog.model) AS internal USING (name)
+    JOIN (SELECT name, id, uuid, wordnet_id, has_pos FROM lex_catalog.model) AS ids USING (name)
 """

@@ -133,7 +133,7 @@ def _decode_arrays(kind: str, cells: Iterator[bytes | None]) -> Ragged:
 def _encode(kind: str, column: Column, start: int, stop: int) -> list[Pieces]:
     if isinstance(column, Ragged):
         return _encode_arrays(kind[1:], column.starts[start : stop + 1], column.values)
-    values = column[start:stop]
+    values: Any = column[start:stop]
     if kind in _NUMBERS:
         return [_encode_numbers(kind, values)]
     if kind == "_text":
@@ -178,7 +178,7 @@ def _encode_arrays(kind: str, starts: Array, values: Array) -> list[Pieces]:
     heads: list[bytes] = headers.view("V24").ravel().tolist()
     for row in np.flatnonzero(lengths == 0).tolist():
         heads[row] = _empty_array(oid)
-    body = memoryview(fields.view(np.uint8))
+    body = fields.view(np.uint8).data
     offsets = (starts_of(lengths) * fields.itemsize).tolist()
     return [heads, [body[start:stop] for start, stop in pairwise(offsets)]]
 

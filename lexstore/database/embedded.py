@@ -1,4 +1,4 @@
-"""The embedded server: a private PostgreSQL in the lexstore home, which stays up between commands."""
+"""The embedded server: a private PostgreSQL that stays up between commands."""
 
 import hashlib
 import os
@@ -32,7 +32,7 @@ jit = off
 
 
 class EmbeddedServer:
-    """Whoever can enter the socket's folder is trusted, so that folder is private and TCP is off."""
+    """Whoever can enter the socket's folder is trusted, so it is private and TCP is off."""
 
     def __init__(self, home: Path) -> None:
         self.home = home

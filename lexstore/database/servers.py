@@ -47,10 +47,11 @@ class Server:
     def _open(self) -> Connection:
         if self.engine is not None:
             return _borrow(self.engine)
-        defaults: dict[str, Any] = {"fallback_application_name": "lexstore"}
+        options: dict[str, Any] = {"fallback_application_name": "lexstore"}
         if "PGCONNECT_TIMEOUT" not in os.environ:
-            defaults["connect_timeout"] = _CONNECT_SECONDS
-        return psycopg.connect(**defaults | conninfo_to_dict(self.url), client_encoding="UTF8")
+            options["connect_timeout"] = _CONNECT_SECONDS
+        options.update(conninfo_to_dict(self.url), client_encoding="UTF8")
+        return psycopg.connect(**options)
 
     def _start_and_open(self, embedded: "EmbeddedServer") -> Connection:
         deadline = time.monotonic() + _RECOVERY_SECONDS

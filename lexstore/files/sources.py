@@ -152,7 +152,7 @@ def files_under(path: Path) -> list[Path]:
 def describe_sources(paths: AnyPath | Iterable[AnyPath]) -> list[dict[str, Any]]:
     """The name, size and SHA-256 of each path, for a model's provenance.
 
-    A folder's hash is that of its files' hashes, in order. A pipe can be read only once, so has none.
+    A folder's hash is that of its files' hashes, in order. A pipe, readable once, has none.
     """
     described = []
     for path in as_paths(paths):

@@ -24,4 +24,4 @@ def as_sequence(terms: Iterable[Any]) -> Sequence[Any]:
         raise InvalidOption(f"Expected a list of words, not the one word {terms!r}.")
     if isinstance(terms, list | tuple) or hasattr(terms, "wordnet_uuid"):
         return terms  # type: ignore[return-value]
-    return terms.tolist() if hasattr(terms, "tolist") else list(terms)  # type: ignore[no-any-return]
+    return terms.tolist() if hasattr(terms, "tolist") else list(terms)

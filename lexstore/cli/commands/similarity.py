@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from lexstore import Explanation, InvalidOption, Store, UnknownModel, UnknownWord
 from lexstore.measures import MEASURES
@@ -38,7 +38,7 @@ def similarity(
         raise UnknownWord(next(iter(answers.values())).details["reason"])
 
     columns = ["measure", "score", "model"]
-    rows = [[name, answer.score, answer.model] for name, answer in answers.items()]
+    rows: list[list[Any]] = [[name, answer.score, answer.model] for name, answer in answers.items()]
     if explain:
         columns += ["sense_a", "sense_b", "details"]
         for row, answer in zip(rows, answers.values(), strict=True):
