@@ -1,0 +1,126 @@
+"""Reads CoNLL-U, a block of lines at a time."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lexstore.arrays import Array
+from lexstore.files.sources import MAX_LINE_LENGTH, Source
+
+from .numbering import Numbering
+from .plain import Blocks
+from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run
+
+_COLUMNS = 10
+_NOT_A_WORD, _UNSPECIFIED, _INVALID = -1, -2, -3
+_NEW_DOCUMENT = re.compile(rb"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
+_NEW_PARAGRAPH = re.compile(rb"#\s*newpar\b")
+_TRAILING_SPACE = re.compile(r"^[ \t]+$", re.MULTILINE)
+
+
+class ConlluReader:
+    """Multiword ranges and empty nodes are passed over: the words themselves follow them."""
+
+    def __init__(self, entries: Numbering, relations: Numbering, names: list[str]) -> None:
+        self._entries, self._relations, self._names = entries, relations, names
+        self._indices = Numbering()  # the spellings in the ID and HEAD columns
+        self._values = np.zeros(0, np.int32)
+
+    def runs(self, source: Source, blocks: Blocks) -> Iterator[Run]:
+        level, name, documents = DOCUMENT, "", 0
+        for first_line, text in _whole_sentences(source, blocks):
+            data = text.encode()
+            run, lines, comments = self._words(source, first_line, data)
+            # What each comment announces holds for the next word, which may be in the next block.
+            marks = {0: (level, name)} if level else {}
+            for word, comment in zip(
+                np.searchsorted(lines, list(comments)).tolist(), comments.values(), strict=True
+            ):
+                if document := _NEW_DOCUMENT.match(comment):
+                    marks[word] = DOCUMENT, (document[1] or b"").decode().strip()
+                elif _NEW_PARAGRAPH.match(comment):
+                    marks.setdefault(word, (PARAGRAPH, ""))
+            level, name = marks.pop(len(lines), (0, ""))
+            for word, (begun, title) in marks.items():
+                run.begins[word] = begun
+                if begun == DOCUMENT:
+                    documents += 1
+                    self._names.append(title or f"{source.name}#{documents}")
+            yield run
+
+    def _words(
+        self, source: Source, first_line: int, data: bytes
+    ) -> tuple[Run, Array, dict[int, bytes]]:
+        """The words, the line that each is on, and the comments that may start something."""
+        codes = np.frombuffer(data, np.uint8)
+        stops = np.flatnonzero(codes - 9 < 2)  # the tab or line feed after each field
+        last_fields = np.flatnonzero(codes[stops] == ord("\n"))
+        first_fields = np.concatenate(([0], last_fields[:-1] + 1))
+        ends = stops[last_fields]
+        starts = np.concatenate(([0], ends[:-1] + 1))
+        is_comment = codes[starts] == ord("#")
+        lines = np.flatnonzero(~is_comment & (starts < ends))
+
+        def refuse(wrong: Array, cause: str) -> None:
+            if wrong.any():
+                raise source.error(cause, first_line + int(lines[wrong.argmax()]))
+
+        fields = first_fields[lines]
+        refuse(
+            last_fields[lines] - fields != _COLUMNS - 1,
+            f"a line of CoNLL-U needs {_COLUMNS} columns with tabs between them",
+        )
+        ids = self._numbers(data, starts[lines], stops[fields])
+        refuse((ids < _NOT_A_WORD) | (ids == 0), "the ID is not a number, a range or a decimal")
+        lines, fields, ids = (each[ids > 0] for each in (lines, fields, ids))
+        refuse((ids != 1) & (np.diff(ids, prepend=0) != 1), "the ID does not follow the one before")
+        refuse(stops[fields] + 1 == stops[fields + 1], "the FORM is empty")
+
+        heads = self._numbers(data, stops[fields + 5] + 1, stops[fields + 6])
+        lengths = np.diff(np.flatnonzero(ids == 1), append=len(ids))
+        refuse(
+            (heads != _UNSPECIFIED) & ((heads < 0) | (heads > np.repeat(lengths, lengths))),
+            "the HEAD is not a word of this sentence",
+        )
+        run = Run(
+            self._entries.of_spans(data, stops[fields] + 1, stops[fields + 4]),
+            (ids == 1) * np.uint8(SENTENCE),
+            np.where(heads > 0, heads - ids, 0),
+            self._relations.of_spans(data, stops[fields + 6] + 1, stops[fields + 7]),
+        )
+        comments = np.flatnonzero(is_comment)
+        spans = zip(
+            comments.tolist(), starts[comments].tolist(), ends[comments].tolist(), strict=True
+        )
+        return run, lines, {line: data[start:end] for line, start, end in spans}
+
+    def _numbers(self, data: bytes, starts: Array, ends: Array) -> Array:
+        spellings = self._indices.of_spans(data, starts, ends)
+        new = [_index(text) for text in self._indices.texts[len(self._values) :]]
+        self._values = np.concatenate((self._values, np.array(new, np.int32)))
+        return self._values.take(spellings)
+
+
+def _index(text: str) -> int:
+    if re.fullmatch(r"\d{1,9}", text):
+        return int(text)
+    if re.fullmatch(r"\d+[-.]\d+", text):
+        return _NOT_A_WORD
+    return _UNSPECIFIED if text == "_" else _INVALID
+
+
+def _whole_sentences(source: Source, blocks: Blocks) -> Iterator[tuple[int, str]]:
+    """The blocks, cut again so that each ends with an empty line."""
+    line, rest = 1, ""
+    for first_line, text in blocks:
+        if not rest:
+            line = first_line
+        rest += _TRAILING_SPACE.sub("", text) if "\n " in text or "\n\t" in text else text
+        if (cut := rest.rfind("\n\n") + 2) > 1:
+            yield line, rest[:cut]
+            line, rest = line + rest.count("\n", 0, cut), rest[cut:]
+        elif len(rest) > MAX_LINE_LENGTH:
+            raise source.error("no empty line ends this sentence", line)
+    if rest:
+        yield line, rest

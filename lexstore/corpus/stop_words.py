@@ -1,0 +1,53 @@
+"""Lists of words that carry grammar rather than meaning."""
+
+from pathlib import Path
+
+from lexstore.errors import InvalidOption
+from lexstore.files.sources import open_source
+from lexstore.words import normalize
+
+_ENGLISH = """
+    a an the this that these those each every either neither some any no all both few many much
+    more most less least several such other another own same enough
+
+    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
+    himself she her hers herself it its itself they them their theirs themselves oneself
+    someone somebody something anyone anybody anything everyone everybody everything nobody nothing
+    none who whom whose which what whoever whichever whatever
+
+    about above across after against along among amongst around as at before behind below beneath
+    beside besides between beyond by despite down during except for from in inside into of off on
+    onto out outside over per since than through throughout till to toward towards under until unto
+    up upon via with within without
+
+    and or but nor so yet if unless because although though while whereas whether when whenever
+    where wherever why how
+
+    be am is are was were been being have has had having do does did doing done can cannot could
+    may might must shall should will would ought
+
+    not also too very just only even ever quite rather then there here now again thus hence however
+    therefore else etc e.g. i.e.
+
+    's 're 've 'll 'd 'm n't ca wo ’s ’re ’ve ’ll ’d ’m n’t
+"""
+
+ENGLISH = frozenset(_ENGLISH.split())
+
+
+def stop_list(name: str | Path, encoding: str = "utf-8") -> frozenset[str]:
+    """The normalized words of a file, of `english`, or of one of NLTK's lists by its language."""
+    if Path(name).expanduser().is_file():
+        with open_source(name, encoding) as source:
+            return frozenset(normalize(word) for _, line in source.lines() for word in line.split())
+    if str(name).lower() in ("english", "en"):
+        return ENGLISH
+    from nltk.corpus import stopwords
+
+    try:
+        return frozenset(map(normalize, stopwords.words(str(name).lower())))
+    except (LookupError, OSError, ValueError):
+        raise InvalidOption(
+            f'No stop list "{name}". Give english, a file of words, or the language of an NLTK '
+            "list after `python -m nltk.downloader stopwords`."
+        ) from None

@@ -1,0 +1,65 @@
+"""What a corpus is made of: each distinct token once, and runs of their numbers."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lexstore.arrays import Array
+
+# What a token begins. Each level implies the ones before it.
+SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 3
+
+_UNIVERSAL = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+# The starts of Penn and Brown tags. Brown's forms of be, do and have are mostly auxiliaries.
+_PREFIXES = {"NN": "n", "NP": "n", "NR": "n", "VB": "v", "JJ": "a", "RB": "r"}
+
+
+class Token(NamedTuple):
+    """A distinct token, with "" for what its format does not give."""
+
+    form: str
+    lemma: str = ""
+    tag: str = ""
+    fine_tag: str = ""  # the XPOS of CoNLL-U
+    sense_key: str = ""
+
+    @classmethod
+    def parse(cls, entry: str) -> "Token":
+        """Read the fields between tabs, as they stand in a line of CoNLL-U."""
+        form, *rest = entry.split("\t")
+        return cls(form, *("" if field == "_" else field for field in rest))
+
+    @property
+    def pos(self) -> str | None:
+        return part_of_speech(self.tag or self.fine_tag)
+
+
+class Run(NamedTuple):
+    """Consecutive tokens, as arrays with one value for each."""
+
+    entries: Array  # the token's number in the reader's `entries`
+    begins: Array  # 0, SENTENCE, PARAGRAPH or DOCUMENT
+    heads: Array | None = None  # how many places further on its head stands; 0 for a root
+    relations: Array | None = None  # the number of its relation in the reader's `relations`
+
+    @classmethod
+    def join(cls, runs: Sequence["Run"]) -> "Run":
+        """One run from several, which is parsed only if they all are."""
+        columns = zip(*runs, strict=True)
+        return cls(
+            *(None if any(part is None for part in c) else np.concatenate(c) for c in columns)  # type: ignore[arg-type]
+        )
+
+    def part(self, which: slice | Array) -> "Run":
+        return Run(*(None if column is None else column[which] for column in self))  # type: ignore[arg-type]
+
+
+@cache
+def part_of_speech(tag: str) -> str | None:
+    """n, v, a or r for a Universal, Penn or Brown tag; None for any other word class."""
+    tag = tag.upper()
+    if tag in ("N", "V", "A", "R"):
+        return tag.lower()
+    return _UNIVERSAL.get(tag) or _PREFIXES.get(tag[:2])
