@@ -24,6 +24,7 @@ def install(database: Database) -> None:
         _check_server(connection)
         refuse_newer(stored_stamp(database))
         connection.execute("SET LOCAL search_path = pg_catalog; SET LOCAL statement_timeout = 0")
+        connection.execute("SET LOCAL check_function_bodies = off")  # a body may call a later file
         connection.execute("CREATE SCHEMA IF NOT EXISTS lex_catalog")
         _migrate(connection)
         for script in render_scripts().values():

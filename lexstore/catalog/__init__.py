@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from uuid import UUID
 
 from lexstore.database.pool import Database
@@ -97,6 +97,10 @@ class Catalog:
             connection.execute("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
             return read_columns(connection, table, model.id, columns)
 
+    def column(self, model: Model, table: str, name: str) -> Any:
+        """One column, read once and shared: do not change it."""
+        return self.load(Catalog.read, model, table, name)[0]
+
     def load(self, loader: Callable[..., Loaded], *arguments: Hashable) -> Loaded:
         """`loader(catalog, *arguments)`, kept for as long as the models among them exist."""
         key = (loader, *(each.uuid if isinstance(each, Model) else each for each in arguments))
@@ -106,7 +110,7 @@ class Catalog:
                 if (loaded := self._loaded.get(key)) is None:
                     models = {each.uuid for each in arguments if isinstance(each, Model)}
                     loaded = self._loaded[key] = (models, loader(self, *arguments))
-        return loaded[1]  # type: ignore[no-any-return]
+        return cast(Loaded, loaded[1])
 
     def forget_dropped(self) -> None:
         """Free the memory of models that no longer exist."""

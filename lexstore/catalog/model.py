@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     """Something loaded or built. Its contents never change, so `uuid` can key a cache."""
 
@@ -28,6 +28,9 @@ class Model:
     uuid: UUID = field(repr=False)
     wordnet_id: int | None = field(repr=False)
     has_pos: bool = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and other.uuid == self.uuid
 
     def __hash__(self) -> int:
         return hash(self.uuid)

@@ -2,6 +2,9 @@
 
 HIERARCHY = ("hypernym", "instance_hypernym")
 
+# The order in which a word's senses are listed: the four open classes, then the rest of WN-LMF's.
+POS_ORDER = "nvartcpxu"
+
 # WordNet's rules of detachment: a suffix, and the ending that replaces it.
 SUFFIX_RULES = {
     "n": (
@@ -32,8 +35,30 @@ SUFFIX_RULES = {
 # Longer phrases are matched as they stand, without inflecting each word.
 MAX_COLLOCATION_WORDS = 7
 
+# Listing a synset's paths to the top stops here. In Princeton WordNet it takes under 200 steps.
+MAX_PATH_STEPS = 100_000
+
+# WN-LMF's relations, with the kinds of `other` that Open English WordNet uses.
+RELATIONS = """
+agent also anto_converse anto_gradable anto_simple antonym attribute augmentative be_in_state
+body_part by_means_of causes classified_by classifies co_agent_instrument co_agent_patient
+co_agent_result co_instrument_agent co_instrument_patient co_instrument_result co_patient_agent
+co_patient_instrument co_result_agent co_result_instrument co_role derivation destination
+diminutive direction domain_region domain_topic entails eq_synonym event exemplifies feminine
+has_augmentative has_diminutive has_domain_region has_domain_topic has_feminine has_masculine
+has_metaphor has_metonym has_young holo_location holo_member holo_part holo_portion holo_substance
+holonym hypernym hyponym in_manner instance_hypernym instance_hyponym instrument involved
+involved_agent involved_direction involved_instrument involved_location involved_patient
+involved_result involved_source_direction involved_target_direction ir_synonym is_caused_by
+is_entailed_by is_exemplified_by is_subevent_of location manner_of masculine material mero_location
+mero_member mero_part mero_portion mero_substance meronym metaphor metonym other participle patient
+pertainym property restricted_by restricts result role secondary_aspect_ip secondary_aspect_pi
+similar simple_aspect_ip simple_aspect_pi source_direction state state_of subevent target_direction
+undergoer uses vehicle young
+""".split()  # noqa: SIM905
+
 # NLTK's names for relations, in the singular, where they are not WN-LMF's.
-RELATION_ALIASES = {
+_NLTK_NAMES = {
     "also_see": "also",
     "cause": "causes",
     "derivationally_related_form": "derivation",
@@ -54,3 +79,15 @@ RELATION_ALIASES = {
     "usage_domain": "exemplifies",
     "verb_group": "similar",
 }
+RELATION_NAMES = {name: name for name in RELATIONS} | _NLTK_NAMES
+
+# The relations whose glosses extend a synset's own, in extended Lesk.
+GLOSS_RELATIONS = frozenset(
+    {*HIERARCHY, "hyponym", "instance_hyponym", "attribute", "similar", "also"}
+    | {"meronym", "holonym"}
+    | {
+        f"{direction}_{kind}"
+        for direction in ("mero", "holo")
+        for kind in ("location", "member", "part", "portion", "substance")
+    }
+)

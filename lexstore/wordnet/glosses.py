@@ -1,0 +1,49 @@
+"""Stores definitions as numbered words, for measuring their overlap."""
+
+import re
+from collections import defaultdict
+from itertools import chain, count
+
+import numpy as np
+
+from lexstore.arrays import Array, Ragged, starts_of
+from lexstore.catalog.draft import Draft
+from lexstore.corpus.stop_words import ENGLISH
+
+from .contents import Contents
+from .vocabulary import GLOSS_RELATIONS
+
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+
+
+def gloss_words(text: str | None) -> list[str]:
+    """The lower-cased words of a definition, without its punctuation."""
+    return _WORD.findall(text.lower()) if text else []
+
+
+def write_glosses(draft: Draft, contents: Contents) -> None:
+    size = len(contents.synsets)
+    glosses = [gloss_words(synset.definition) for synset in contents.synsets]
+    numbers: dict[str, int] = defaultdict(count(1).__next__)  # from 1, so that each has a sign
+    starts = starts_of(np.fromiter(map(len, glosses), np.int64, size))
+    tokens = Ragged(starts, np.fromiter(map(numbers.__getitem__, chain(*glosses)), np.int32))
+    is_content = np.array([False, *(word not in ENGLISH for word in numbers)])
+    content = is_content[tokens.values]
+
+    pairs = [relation[:2] for relation in contents.relations if relation[2] in GLOSS_RELATIONS]
+    sources, targets = np.array(pairs, np.int64).reshape(-1, 2).T
+    sources, targets = np.append(sources, np.arange(size)), np.append(targets, np.arange(size))
+    draft.write(
+        "lex_wordnet.gloss",
+        tokens=Ragged(starts, np.where(content, tokens.values, -tokens.values)),
+        related_ids=_distinct_rows(sources, targets, size),
+        extends_ids=_distinct_rows(targets, sources, size),
+    )
+    uses = _distinct_rows(tokens.values[content], tokens.owners()[content], len(is_content))
+    draft.write("lex_wordnet.gloss_word", synset_ids=uses, word=["", *numbers])
+
+
+def _distinct_rows(rows: Array, values: Array, size: int) -> Ragged:
+    keys = np.sort(rows.astype(np.int64) << 32 | values)
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return Ragged(starts_of(np.bincount(keys >> 32, minlength=size)), keys.astype(np.int32))

@@ -1,0 +1,87 @@
+"""Finds a word's senses, through WordNet's morphology. sql/31_morphology.sql does the same."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from .vocabulary import MAX_COLLOCATION_WORDS, POS_ORDER, SUFFIX_RULES
+
+_SEPARATORS = re.compile("([ -])")
+_SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in SUFFIX_RULES.items()}
+
+
+class WordIndex:
+    """The senses of a lexicon by word. They are numbered in order of word, then part of speech."""
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        pos: Sequence[str],
+        irregular_forms: Iterable[tuple[str, str, str]],
+        language: str | None,
+    ) -> None:
+        self.words, self._pos = words, pos
+        self.first_sense = dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))
+        self._irregular: dict[str, list[tuple[str, str]]] = {}
+        for form, form_pos, base in irregular_forms:
+            self._irregular.setdefault(form, []).append((base, form_pos))
+        self._rules = SUFFIX_RULES if (language or "").partition("-")[0] == "en" else {}
+        self._suffixes = tuple(suffix for each in self._rules for suffix in _SUFFIXES[each])
+
+    def own_senses(self, word: str, pos: str | None = None) -> Sequence[int]:
+        """The senses of a normalised word as it stands."""
+        start = stop = self.first_sense.get(word, len(self.words))
+        while stop < len(self.words) and self.words[stop] == word:
+            stop += 1
+        senses = range(start, stop)
+        return senses if pos is None else [sense for sense in senses if self._pos[sense] == pos]
+
+    def senses(self, word: str, pos: str | None = None, exact: bool = False) -> Sequence[int]:
+        """The senses of each base form of a normalised word."""
+        if exact or (pos is None and word in self.first_sense and not self.may_inflect(word)):
+            return self.own_senses(word, pos)
+        return [sense for form in self.base_forms(word, pos) for sense in self.own_senses(*form)]
+
+    def may_inflect(self, word: str) -> bool:
+        """Whether a lemma could also be a form of another."""
+        return word.endswith(self._suffixes) or word in self._irregular
+
+    def base_forms(self, word: str, pos: str | None = None) -> list[tuple[str, str]]:
+        """The lemmas, with their parts of speech, that a normalised word may be a form of.
+
+        Within a part of speech the form as typed comes first. Only if the word is no form of any
+        lemma are the words of a collocation inflected, and then other punctuation tried.
+        """
+        kinds = POS_ORDER if pos is None else pos
+        respelled = (word.replace("-", " "), word.replace(" ", "-"), word.replace(".", ""))
+        return (
+            [(base, kind) for kind in kinds for base in self._bases([word], kind)]
+            or [(base, kind) for kind in kinds for base in self._collocations(word, kind)]
+            or [(base, kind) for kind in kinds for base in self._bases(respelled, kind)]
+        )
+
+    def _bases(self, words: Iterable[str], pos: str) -> list[str]:
+        return self._lemmas([form for word in words for form in self._candidates(word, pos)], pos)
+
+    def _lemmas(self, forms: Iterable[str], pos: str) -> list[str]:
+        known = [form for form in forms if form in self.first_sense and self.own_senses(form, pos)]
+        return list(dict.fromkeys(known)) if len(known) > 1 else known
+
+    def _candidates(self, word: str, pos: str) -> list[str]:
+        if word in self._irregular and (
+            listed := [base for base, kind in self._irregular[word] if kind == pos]
+        ):
+            return [word, *listed]
+        if pos not in self._rules or not word.endswith(_SUFFIXES[pos]):
+            return [word]
+        if pos == "n" and (len(word) <= 2 or word.endswith("ss")):
+            return [word]
+        rules = self._rules[pos]
+        return [word, *(word[: -len(old)] + new for old, new in rules if word.endswith(old))]
+
+    def _collocations(self, word: str, pos: str) -> list[str]:
+        parts = _SEPARATORS.split(word)
+        if not 1 < len(parts) < 2 * MAX_COLLOCATION_WORDS:
+            return []
+        choices = [self._candidates(part, pos) for part in parts]
+        return self._lemmas(map("".join, product(*choices)), pos)

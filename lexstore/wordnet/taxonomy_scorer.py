@@ -1,0 +1,198 @@
+"""The taxonomy engine in memory. sql/34_taxonomy.sql does the same in SQL."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexstore.arrays import Array, Floats, Ragged
+from lexstore.catalog import Catalog, Model
+from lexstore.kernels import compiled, in_blocks
+from lexstore.measures.taxonomy import ConceptPair
+from lexstore.scoring.request import Request
+
+from .hierarchy import read_hierarchy
+from .scorer import WordnetScorer
+from .terms import sense_at, sense_count
+
+_IC, _DEPTH, _TAXONOMY_DEPTH = range(3)
+_PAIRS_A_BLOCK = 30_000
+_CELLS_A_BLOCK = 500_000
+
+
+class _Taxonomy(NamedTuple):
+    starts: Array  # of each synset's links
+    links: Array  # ancestor << 8 | distance, in rising order
+    facts: Floats  # a row a synset
+
+
+class _Below(NamedTuple):
+    """A matrix's columns, filed under each of their ancestors."""
+
+    starts: Array
+    columns: Array
+    distances: Array
+    ics: Floats
+
+
+class TaxonomyScorer(WordnetScorer):
+    def __init__(self, catalog: Catalog, request: Request) -> None:
+        super().__init__(catalog, request)
+        self._taxonomy = catalog.load(_read_taxonomy, request.wordnet, request.model)
+        self._sign = -1.0 if request.measure.is_distance else 1.0
+        self._score_pair, self._score_pairs, self._score_rows = (
+            compiled(kernel, formula=request.measure.formula)
+            for kernel in (score_pair, score_pairs, score_rows)
+        )
+
+    def similarity(self, a: Any, b: Any) -> float | None:
+        side_a, side_b, (starts, links, facts) = self.terms_a, self.terms_b, self._taxonomy
+        score: float = self._score_pair(
+            side_a.ids[a], side_b.ids[b], side_a.pool, side_b.pool, starts, links, facts, self._sign
+        )
+        return score if score == score else None
+
+    def similarities(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
+        scores = np.empty(len(a))
+
+        def score(block: slice) -> None:
+            terms = self.terms_a.of(a[block]), self.terms_b.of(b[block])
+            pools = self.terms_a.pool, self.terms_b.pool
+            self._score_pairs(*terms, *pools, *self._taxonomy, self._sign, scores[block])
+
+        in_blocks(score, len(a), _PAIRS_A_BLOCK)
+        return scores
+
+    def matrix(self, rows: Sequence[Any], columns: Sequence[Any]) -> Floats:
+        return self._against(rows, self._file_below(self.terms_b.senses(columns)), len(columns))
+
+    def against_all(self, word: Any) -> Floats:
+        scores: Floats = self._against([word], self._all_below, self.terms_b.lexicon.size)[0]
+        return scores
+
+    def _against(self, rows: Sequence[Any], below: _Below, width: int) -> Floats:
+        terms, scores = self.terms_a.of(rows), np.empty((len(rows), width))
+
+        def score(block: slice) -> None:
+            pool, taxonomy = self.terms_a.pool, self._taxonomy
+            self._score_rows(terms[block], pool, *taxonomy, below, self._sign, scores[block])
+
+        in_blocks(score, len(rows), max(1, _CELLS_A_BLOCK // max(width, 1)))
+        return scores
+
+    @cached_property
+    def _all_below(self) -> _Below:
+        size = self.terms_b.lexicon.size
+        return self._file_below(Ragged(np.arange(size + 1), np.arange(size)))
+
+    def _file_below(self, senses: Ragged) -> _Below:
+        starts, links, facts = self._taxonomy
+        above = Ragged(starts, links).take(senses.values)
+        filed = Ragged.grouped(above.values >> 8, np.arange(len(above.values)), len(facts))
+        sense = above.owners()[filed.values]
+        distances = above.values[filed.values].astype(np.uint8)
+        ics = facts[senses.values[sense], _IC]
+        return _Below(filed.starts, senses.owners()[sense].astype(np.uint32), distances, ics)
+
+
+def _read_taxonomy(catalog: Catalog, wordnet: Model, model: Model) -> _Taxonomy:
+    hierarchy = catalog.load(read_hierarchy, wordnet)
+    ic = np.full(hierarchy.root + 1, np.nan)
+    if model != wordnet:
+        ic = np.append(catalog.read(model, "lex_corpus.concept", "ic")[0], 0.0)
+    facts = np.column_stack([ic, hierarchy.depths, hierarchy.taxonomy_depths])
+    links = hierarchy.ancestors.values << 8 | hierarchy.distances
+    return _Taxonomy(hierarchy.ancestors.starts.astype(np.uint32), links.astype(np.uint32), facts)
+
+
+# The kernels. They take `sign * score`, so that higher is better for distances too.
+
+
+def formula(pair: ConceptPair) -> float:
+    """Stands for the measure, which `compiled` puts in its place."""
+    raise NotImplementedError
+
+
+def _through(facts: Floats, ancestor: int, distance: int, a: int, ic_b: float) -> float:
+    above, own = facts[ancestor], facts[a]
+    return formula(
+        ConceptPair(
+            float(distance), above[_DEPTH], own[_TAXONOMY_DEPTH], own[_IC], ic_b, above[_IC]
+        )
+    )
+
+
+def score_pair(
+    term_a: int,
+    term_b: int,
+    pool_a: Array,
+    pool_b: Array,
+    starts: Array,
+    links: Array,
+    facts: Floats,
+    sign: float,
+) -> float:
+    """Merge the sorted ancestors of each two senses."""
+    best = -math.inf
+    for place_a in range(sense_count(term_a)):
+        a = sense_at(pool_a, term_a, place_a)
+        for place_b in range(sense_count(term_b)):
+            b = sense_at(pool_b, term_b, place_b)
+            i, j = np.uint64(starts[a]), np.uint64(starts[b])
+            end_a, end_b = starts[a + 1], starts[b + 1]
+            while i < end_a and j < end_b:
+                up_a, up_b = links[i] >> 8, links[j] >> 8
+                if up_a == up_b:
+                    distance = (links[i] & 255) + (links[j] & 255)
+                    score = sign * _through(facts, up_a, distance, a, facts[b, _IC])
+                    best = score if score > best else best
+                i += np.uint64(up_a <= up_b)
+                j += np.uint64(up_b <= up_a)
+    return sign * best if best > -math.inf else math.nan
+
+
+def score_pairs(
+    terms_a: Array,
+    terms_b: Array,
+    pool_a: Array,
+    pool_b: Array,
+    starts: Array,
+    links: Array,
+    facts: Floats,
+    sign: float,
+    scores: Floats,
+) -> None:
+    for i in range(len(scores)):
+        scores[i] = score_pair(terms_a[i], terms_b[i], pool_a, pool_b, starts, links, facts, sign)
+
+
+def score_rows(
+    terms: Array,
+    pool: Array,
+    starts: Array,
+    links: Array,
+    facts: Floats,
+    below: _Below,
+    sign: float,
+    scores: Floats,
+) -> None:
+    """For each row, pass down from each of its ancestors to the columns below that."""
+    for row in range(len(terms)):
+        best = scores[row]
+        for column in range(len(best)):
+            best[column] = -math.inf
+        for place in range(sense_count(terms[row])):
+            a = sense_at(pool, terms[row], place)
+            for link in links[starts[a] : starts[a + 1]]:
+                ancestor = link >> 8
+                for i in range(
+                    np.uint64(below.starts[ancestor]), np.uint64(below.starts[ancestor + 1])
+                ):
+                    distance = (link & 255) + below.distances[i]
+                    score = sign * _through(facts, ancestor, distance, a, below.ics[i])
+                    previous = best[below.columns[i]]
+                    best[below.columns[i]] = score if score > previous else previous
+        for column in range(len(best)):
+            best[column] = sign * best[column] if best[column] > -math.inf else math.nan

@@ -1,0 +1,305 @@
+"""Reads WN-LMF 1.0 to 1.4 as a stream. No entity is expanded and no DTD is fetched."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from xml.parsers import expat
+
+from lexstore.errors import BadFile, InvalidOption
+from lexstore.files.sources import Source
+from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry
+from lexstore.wordnet.vocabulary import POS_ORDER, RELATION_NAMES
+
+from .offsets import offset_id
+
+Attributes = dict[str, str]
+
+MAX_DEPTH = 50
+
+_UNRANKED = 1 << 30
+_OFFSET = re.compile(r"(?<!\d)(\d{8})-([nvars])$")
+_KEY_IN_ID = re.compile(r".*__(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d\d)?")
+# Editions of Open English WordNet escape the characters that an XML id cannot hold differently.
+_ESCAPES = {"ap": "'", "apos": "'", "sl": "/", "sol": "/", "ex": "!", "excl": "!", "sp": "_"}
+_ESCAPE = re.compile(f"-({'|'.join(_ESCAPES)})-")
+_INVERSES = {"hypernym": "hyponym", "instance_hypernym": "instance_hyponym"}
+_INVERSES |= {inverse: relation for relation, inverse in _INVERSES.items()}
+
+
+class _Sense(NamedTuple):
+    entry: SenseEntry
+    id: str
+    entry_id: str
+    synset_id: str
+    pos: str
+    line: int
+
+
+def read_lmf(source: Source, lexicon: str | None) -> Contents:
+    """The file's one lexicon, or the one with this id."""
+    reader = _Reader(source, lexicon)
+    try:
+        while data := source.read():
+            reader.parser.Parse(data)
+        reader.parser.Parse(b"", True)
+    except expat.ExpatError as error:
+        cause = f"is truncated, or is not XML: {expat.ErrorString(error.code)}"
+        raise source.error(cause, error.lineno) from None
+    except KeyError as missing:
+        raise reader.error(f"an element lacks its {missing} attribute") from None
+    except (ValueError, LookupError) as error:
+        raise reader.error(f"is not valid WN-LMF: {error}") from None
+    return reader.finish()
+
+
+class _Reader:
+    """Each element's handler is the method of its name."""
+
+    def __init__(self, source: Source, wanted: str | None) -> None:
+        self.contents, self.wanted = Contents(source.label), wanted
+        self.lexicons: list[str] = []
+        self.extensions: list[str] = []
+        self.lines: dict[str, int] = {}  # where each id is defined
+        self.duplicates: list[str] = []
+        self.senses: list[_Sense] = []
+        self.members: dict[int, list[str]] = {}
+        self.synset_relations: list[tuple[int, str, str, int]] = []
+        self.sense_relations: list[tuple[_Sense, str, str, int]] = []
+        self.frames: dict[str, str] = {}
+        self.frames_by_sense: dict[str, list[str]] = {}
+        self.entry_id = self.lemma = self.pos = ""
+        self.first_sense = self.depth = 0
+        self.pronunciations: list[str] = []
+        self.owner: SenseEntry | SynsetEntry | None = None  # of the next example
+        self.text: list[str] = []
+        self.take_text: Callable[[str], None] | None = None
+
+        self.handlers: dict[str, Callable[[Attributes], None]] = {}
+        self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.EntityDeclHandler = self._refuse_entity
+
+    def error(self, cause: str) -> BadFile:
+        return BadFile(self.contents.label, cause, self.parser.CurrentLineNumber)
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        raise self.error(f"declares the entity {name!r}. Write its text out instead.")
+
+    def _start(self, element: str, attributes: Attributes) -> None:
+        self.depth += 1
+        if self.depth == 2:
+            self._start_lexicon(element, attributes)
+        elif self.depth > MAX_DEPTH:
+            raise self.error(f"elements are nested over {MAX_DEPTH} deep")
+        elif handler := self.handlers.get(element):
+            handler(attributes)
+
+    def _end(self, _: str) -> None:
+        self.depth -= 1
+        if self.take_text:
+            self.take_text(" ".join("".join(self.text).split()))
+            self.take_text = self.parser.CharacterDataHandler = None
+
+    def _on_text(self, take: Callable[[str], None]) -> None:
+        self.text = []
+        self.take_text, self.parser.CharacterDataHandler = take, self.text.append
+
+    def _start_lexicon(self, element: str, attributes: Attributes) -> None:
+        self.handlers = {}
+        if element == "LexiconExtension":
+            self.extensions.append(attributes["id"])
+        elif element == "Lexicon":
+            self.lexicons.append(attributes["id"])
+            if (self.wanted or self.lexicons[0]) == attributes["id"]:
+                self.handlers = {
+                    name: getattr(self, name) for name in dir(self) if name[0].isupper()
+                }
+                self.contents.language = attributes["language"]
+                self.contents.licence = attributes.get("license")
+
+    def _define(self, identifier: str) -> int:
+        line = self.parser.CurrentLineNumber
+        if identifier in self.lines:
+            first = self.lines[identifier]
+            self.duplicates.append(f"line {line}: the id {identifier} is also on line {first}")
+        self.lines[identifier] = line
+        return line
+
+    def LexicalEntry(self, attributes: Attributes) -> None:
+        self.entry_id, self.first_sense, self.pronunciations = (
+            attributes["id"],
+            len(self.senses),
+            [],
+        )
+        self._define(self.entry_id)
+
+    def Lemma(self, attributes: Attributes) -> None:
+        self.lemma, self.pos = attributes["writtenForm"], attributes["partOfSpeech"]
+
+    def Form(self, attributes: Attributes) -> None:
+        form = IrregularForm(attributes["writtenForm"], self.pos.replace("s", "a"), self.lemma)
+        self.contents.irregular_forms.append(form)
+
+    def Pronunciation(self, _: Attributes) -> None:
+        self._on_text(self.pronunciations.append)
+
+    def Sense(self, attributes: Attributes) -> None:
+        identifier = attributes["id"]
+        self.owner = entry = SenseEntry(
+            self.lemma,
+            -1,
+            int(attributes.get("n", _UNRANKED)),
+            _sense_key(self.lemma, identifier, attributes.get("dc:identifier", "")),
+            adjective_position=attributes.get("adjposition"),
+            frames=attributes.get("subcat", "").split(),
+            pronunciations=self.pronunciations,
+        )
+        line = self._define(identifier)
+        self.senses.append(
+            _Sense(entry, identifier, self.entry_id, attributes["synset"], self.pos, line)
+        )
+
+    def Count(self, _: Attributes) -> None:
+        def add(text: str) -> None:
+            self.senses[-1].entry.tag_count += int(text)
+
+        self._on_text(add)
+
+    def SenseRelation(self, attributes: Attributes) -> None:
+        line = self.parser.CurrentLineNumber
+        self.sense_relations.append(
+            (self.senses[-1], _kind(attributes), attributes["target"], line)
+        )
+
+    def SyntacticBehaviour(self, attributes: Attributes) -> None:
+        frame = self.frames[attributes.get("id", "")] = attributes["subcategorizationFrame"]
+        senses = attributes.get("senses", "").split()
+        if not senses and self.depth > 3:  # inside an entry, it applies to all of its senses
+            senses = [sense.id for sense in self.senses[self.first_sense :]]
+        for sense in senses:
+            self.frames_by_sense.setdefault(sense, []).append(frame)
+
+    def Synset(self, attributes: Attributes) -> None:
+        identifier, ili = attributes["id"], attributes.get("ili")
+        offset = _OFFSET.search(identifier)
+        self.owner = SynsetEntry(
+            identifier,
+            attributes.get("partOfSpeech", ""),
+            offset_id(*offset.groups()) if offset else None,
+            None if ili in ("", "in") else ili,  # "in" proposes a new concept
+            attributes.get("lexfile") or attributes.get("dc:subject"),
+            line=self._define(identifier),
+        )
+        if " " in (members := attributes.get("members", "")):
+            self.members[len(self.contents.synsets)] = members.split()
+        self.contents.synsets.append(self.owner)
+
+    def Definition(self, _: Attributes) -> None:
+        self._on_text(self._add_definition)
+
+    def _add_definition(self, text: str) -> None:
+        synset = self.contents.synsets[-1]
+        synset.definition = f"{synset.definition}; {text}" if synset.definition else text
+
+    def Example(self, _: Attributes) -> None:
+        self._on_text(self._add_example)
+
+    def _add_example(self, text: str) -> None:
+        if self.owner:
+            self.owner.examples = [*self.owner.examples, text]
+
+    def SynsetRelation(self, attributes: Attributes) -> None:
+        source, line = len(self.contents.synsets) - 1, self.parser.CurrentLineNumber
+        self.synset_relations.append((source, _kind(attributes), attributes["target"], line))
+
+    def finish(self) -> Contents:
+        self._check_choice()
+        if self.duplicates:
+            listed = "\n  ".join(self.duplicates[:10])
+            count = len(self.duplicates)
+            raise BadFile(self.contents.label, f"{count:,} ids are not unique:\n  {listed}")
+        places = {synset.source_id: place for place, synset in enumerate(self.contents.synsets)}
+        self._link_senses(places)
+        self._link_relations(places)
+        return self.contents
+
+    def _check_choice(self) -> None:
+        label, valid = self.contents.label, ", ".join(self.lexicons)
+        if self.wanted in self.extensions or (self.extensions and not self.lexicons):
+            name = self.wanted or self.extensions[0]
+            raise BadFile(label, f"{name} is a lexicon extension. Merge it into its lexicon first.")
+        if not self.lexicons:
+            raise BadFile(label, "holds no Lexicon element, so it is not WN-LMF")
+        if self.wanted not in self.lexicons and (self.wanted or len(self.lexicons) > 1):
+            raise InvalidOption(f"{label} holds these lexicons: {valid}. Pick one with --lexicon.")
+        for extension in self.extensions:
+            self.contents.report(f"the lexicon extension {extension} was not applied")
+
+    def _link_senses(self, places: dict[str, int]) -> None:
+        contents = self.contents
+        members: list[list[_Sense]] = [[] for _ in contents.synsets]
+        for sense in self.senses:
+            entry = sense.entry
+            entry.synset = places.get(sense.synset_id, -1)
+            if entry.synset < 0:
+                problem = f"the synset {sense.synset_id} of {sense.id} is missing"
+                contents.report(f"{problem}, so the sense was left out", sense.line)
+                continue
+            if entry.frames or sense.id in self.frames_by_sense:
+                named = [self.frames.get(frame, frame) for frame in entry.frames]
+                entry.frames = named + self.frames_by_sense.get(sense.id, [])
+            members[entry.synset].append(sense)
+            contents.senses.append(entry)
+        for place, order in self.members.items():  # which lists either senses or entries
+            ranks = dict(zip(order, range(len(order)), strict=True))
+            members[place].sort(key=lambda s: ranks.get(s.id, ranks.get(s.entry_id, _UNRANKED)))
+        for synset, senses in zip(contents.synsets, members, strict=True):
+            synset.lemmas = [sense.entry.lemma for sense in senses]
+            synset.pos = synset.pos or (senses[0].pos if senses else "u")
+            if len(synset.pos) > 1 or synset.pos not in f"{POS_ORDER}s":
+                raise BadFile(contents.label, f"unknown part of speech {synset.pos!r}", synset.line)
+
+    def _link_relations(self, places: dict[str, int]) -> None:
+        relations = self.contents.relations
+        senses = {sense.id: sense.entry for sense in self.senses if sense.entry.synset >= 0}
+
+        def dangling(kind: str, target: str, line: int) -> None:
+            self.contents.report(f"the {kind} {target} is missing, so it was left out", line)
+
+        for source, kind, target, line in self.synset_relations:
+            if target in places:
+                relations.append((source, places[target], kind, None, None))
+            else:
+                dangling(kind, target, line)
+        # Some files state the hierarchy in one direction only. Repeats are dropped on storing.
+        relations += [
+            (b, a, _INVERSES[k], None, None) for a, b, k, _, _ in relations if k in _INVERSES
+        ]
+        for (entry, *_), kind, target, line in self.sense_relations:
+            if entry.synset >= 0 and (other := senses.get(target)):
+                relations.append((entry.synset, other.synset, kind, entry.lemma, other.lemma))
+            elif entry.synset >= 0 and target in places:
+                relations.append((entry.synset, places[target], kind, entry.lemma, None))
+            else:
+                dangling(kind, target, line)
+
+
+def _kind(attributes: Attributes) -> str:
+    kind = attributes["relType"]
+    return (
+        attributes["dc:type"]
+        if attributes.get("dc:type") in RELATION_NAMES and kind == "other"
+        else kind
+    )
+
+
+def _sense_key(lemma: str, identifier: str, stated: str) -> str | None:
+    if "%" in stated:
+        return stated.lower()
+    if key := _KEY_IN_ID.fullmatch(identifier):
+        kind, lexfile, lexical_id, head, head_id = key.groups("")
+        head = head and _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], head)
+        return f"{lemma.replace(' ', '_')}%{kind}:{lexfile}:{lexical_id}:{head}:{head_id}".lower()
+    return None

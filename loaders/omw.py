@@ -1,0 +1,102 @@
+"""Loads the Open Multilingual Wordnet's tab files: words of other languages for WordNet's synsets."""
+
+import csv
+import re
+from typing import Annotated
+
+from lexstore import InvalidOption, Model, Store
+from lexstore.catalog.draft import language_codes
+from lexstore.files.sources import Source, describe_sources, open_source
+from lexstore.parameters import Encoding, File, NewName, Replace, WordnetName
+from lexstore.wordnet.contents import Contents, SenseEntry, SynsetEntry, without_collections
+from lexstore.wordnet.writing import write_overlay
+
+from .offsets import check_fit, offset_id
+
+# An offset, a separator, then `ita:lemma`, `ita:def` or the like, and the values.
+_ROW = re.compile(
+    r'\s*"?(\d{1,8})-([nvars])"?\s*?([\t,; |])\s*"?(?:([\w-]+):)??(lemma|def|exe)\b([^\t,; |]*) *\3(.*)',
+    re.I,
+)
+_LOOKS_LIKE_ROW = re.compile(r'\s*"?\d{4}')
+
+
+def load_lemmas(
+    store: Store,
+    name: NewName,
+    path: Annotated[File, "A tab file, such as wn-data-ita.tab."],
+    *,
+    wordnet: WordnetName = None,
+    lang: Annotated[str | None, "Its language, if the file has none, or several."] = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+) -> Model:
+    """Add another language's words to a wordnet, from an Open Multilingual Wordnet tab file."""
+    base = store.catalog.find(wordnet, "wordnet")
+    options = {"lang": lang, "encoding": encoding}
+    with (
+        without_collections(),
+        store.catalog.new_model(
+            name, "lemmas", replace=replace, parents=[base], options=options
+        ) as draft,
+    ):
+        draft.sources = describe_sources(path)
+        with open_source(path, encoding) as source:
+            contents = _read(source, lang)
+        offsets, indexes, lexnames = store.catalog.read(
+            base, "lex_wordnet.synset", "offset_id", "ili", "lexname"
+        )
+        ids = {offset: synset for synset, offset in enumerate(offsets)}
+        lines = {synset.source_id: synset.line or 0 for synset in contents.synsets}
+        check_fit(path, lines, ids, base.name)
+        links = [ids.get(synset.source_id) for synset in contents.synsets]
+        for synset, link in zip(contents.synsets, links, strict=True):
+            if link is not None:
+                synset.ili, synset.lexname = indexes[link], lexnames[link]
+        write_overlay(store.catalog, draft, contents, base, links)
+    return draft.model
+
+
+def _read(source: Source, lang: str | None) -> Contents:
+    contents = Contents(source.label, language=lang)
+    wanted = language_codes(lang) if lang else None
+    places: dict[str, int] = {}
+    languages: dict[str, None] = {}
+    for number, line in source.lines():
+        row = _ROW.match(line)
+        if row is None:
+            header = line.split("\t")
+            if line.startswith("#") and len(header) >= 4 and not contents.licence:
+                contents.language, contents.licence = lang or header[1].strip(), header[3].strip()
+            elif _LOOKS_LIKE_ROW.match(line) or (places and line.strip('\t,;" ')[:1] not in "#"):
+                raise source.error("expected a row such as `02084071-n  ita:lemma  cane`", number)
+            continue
+        offset, pos, separator, language, field, subfield, rest = row.groups()
+        if language:
+            languages[language.lower()] = None
+            if wanted and language.lower() not in wanted:
+                continue
+        label = offset_id(offset, pos)
+        if (place := places.setdefault(label, len(places))) == len(contents.synsets):
+            contents.synsets.append(SynsetEntry(label, label[-1], label, line=number))
+        synset, field = contents.synsets[place], field.lower()
+        values = (
+            rest.split("\t") if separator == "\t" else next(csv.reader([rest], delimiter=separator))
+        )
+        # A definition or example has its number in front.
+        text = separator.join(values[field != "lemma" and len(values) > 1 :]).strip(f"{separator} ")
+        if field == "def":
+            synset.definition = f"{synset.definition}; {text}" if synset.definition else text
+        elif field == "exe":
+            synset.examples = [*synset.examples, text]
+        elif ":" not in subfield and text and text not in ("GAP!", "PSEUDOGAP!"):
+            lemma = text.replace("_", " ")
+            if lemma not in synset.lemmas:
+                synset.lemmas.append(lemma)
+                contents.senses.append(SenseEntry(lemma, place))
+    if not lang and len(languages) > 1:
+        raise InvalidOption(f"{source.label} holds {', '.join(languages)}. Pick one with --lang.")
+    contents.language = lang or next(iter(languages), contents.language)
+    if contents.senses and not contents.language:
+        raise InvalidOption(f"{source.label} does not name its language. Give it with --lang.")
+    return contents

@@ -1,0 +1,88 @@
+"""Loads a wordnet in either format."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from lexstore import BadFile, InvalidOption, Model, Store
+from lexstore.files.sources import describe_sources, open_sources
+from lexstore.parameters import Encoding, File, NewName, Replace
+from lexstore.wordnet.contents import Contents, without_collections
+from lexstore.wordnet.vocabulary import HIERARCHY
+from lexstore.wordnet.writing import write_overlay, write_wordnet
+
+from .ili import assign_ili, link_by_ili
+from .lmf import read_lmf
+from .wndb import is_wndb_file, read_wndb
+
+_ARCHIVES = {".zip", ".tar", ".tgz"}
+
+
+def load_wordnet(
+    store: Store,
+    name: NewName,
+    path: Annotated[File, "A WNDB folder or archive, or a WN-LMF file."],
+    *,
+    lexicon: Annotated[str | None, "The id of the lexicon, in a WN-LMF file with several."] = None,
+    wordnet: Annotated[
+        str | None,
+        "Take relations from this wordnet, through the interlingual index. A lexicon with no "
+        "hierarchy of its own uses the default wordnet.",
+    ] = None,
+    ili: Annotated[File | None, "A table that maps the interlingual index to offsets."] = None,
+    lang: Annotated[str | None, "Its language, if the file does not say, or is wrong."] = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+) -> Model:
+    """Load a wordnet in WNDB or WN-LMF form."""
+    with without_collections():
+        sources = describe_sources([path, ili] if ili else path)
+        contents = read_wordnet(Path(path), lexicon, encoding)
+        contents.language = lang or contents.language
+        if ili:
+            assign_ili(contents, ili, encoding)
+        base = _base_wordnet(store, contents, wordnet, name)
+        options = {"lexicon": lexicon, "lang": lang, "encoding": encoding}
+        kind, parents = ("lemmas", [base]) if base else ("wordnet", [])
+        with store.catalog.new_model(
+            name, kind, replace=replace, parents=parents, options=options
+        ) as draft:
+            draft.sources = sources
+            if base:
+                links = link_by_ili(store.catalog, contents, base)
+                write_overlay(store.catalog, draft, contents, base, links)
+            else:
+                write_wordnet(draft, contents)
+    return draft.model
+
+
+def read_wordnet(
+    path: Path,
+    lexicon: str | None = None,
+    encoding: str = "utf-8",
+    wanted: Callable[[str], bool] = lambda _: True,
+) -> Contents:
+    is_collection = path.expanduser().is_dir() or bool(_ARCHIVES & {*path.suffixes[-2:]})
+    if not is_collection and is_wndb_file(path.name):
+        raise BadFile(path, "is one file of a wordnet. Name the folder that holds it.")
+    if is_collection and (contents := read_wndb(path, encoding, wanted)):
+        return contents
+    sources = open_sources(
+        path, wanted=lambda label: ".xml" in Path(label).name.lower() or not is_collection
+    )
+    found = [read_lmf(source, lexicon) for source in sources]
+    if len(found) != 1:
+        cause = "several WN-LMF files. Name one." if found else "no data.noun and no WN-LMF file"
+        raise BadFile(path, f"holds {cause}")
+    return found[0]
+
+
+def _base_wordnet(store: Store, contents: Contents, named: str | None, name: str) -> Model | None:
+    """The wordnet that a lexicon takes its relations from, if it needs one."""
+    has_ili = any(synset.ili for synset in contents.synsets)
+    if named and not has_ili:
+        raise InvalidOption(f"{contents.label} has no interlingual index to link to {named} by.")
+    if named or (has_ili and not any(each[2] in HIERARCHY for each in contents.relations)):
+        if named or any(model.kind == "wordnet" and model.name != name for model in store.models()):
+            return store.catalog.find(named, "wordnet")
+    return None

@@ -1,0 +1,41 @@
+-- What every engine that scores synsets shares.
+
+-- The explanation for a word with no senses, or else NULL.
+CREATE FUNCTION lex_measure.missing_word(request lex_measure.request, a text, b text)
+RETURNS lex_measure.explanation
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN lex_measure.ids_a(request, a) = '{}' THEN lex_measure.unknown_word(request, a, request.pos_a)
+        WHEN lex_measure.ids_b(request, b) = '{}' THEN lex_measure.unknown_word(request, b, request.pos_b)
+    END
+$$;
+
+-- Turns scored synsets into the answers to a query: other synsets for a synset, and for a word
+-- the other words, each with its best sense.
+CREATE FUNCTION lex_measure.neighbors(
+    request lex_measure.request, query text, synset_ids integer[], scores float8[]
+) RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    spelled integer := lex_wordnet.find_synset(request.lexicon_a, query);
+    own_words text[] := '{}';
+BEGIN
+    IF spelled IS NOT NULL THEN
+        RETURN QUERY
+        SELECT name, pos, scored.score
+        FROM unnest(synset_ids, scores) AS scored (id, score) JOIN lex_wordnet.synset USING (id)
+        WHERE model_id = request.wordnet_id AND id <> spelled AND pos = coalesce(request.pos_b, pos);
+        RETURN;
+    END IF;
+    IF request.lexicon_a = request.lexicon_b THEN
+        own_words := lex.normalize(query) || ARRAY(
+            SELECT word FROM lex_wordnet.base_forms(request.lexicon_a, lex.normalize(query), request.pos_a)
+            WHERE NOT request.exact);
+    END IF;
+    RETURN QUERY
+    SELECT DISTINCT ON (word) word, pos, scored.score
+    FROM unnest(synset_ids, scores) AS scored (synset_id, score) JOIN lex_wordnet.sense USING (synset_id)
+    WHERE model_id = request.lexicon_b AND word <> ALL (own_words) AND pos = coalesce(request.pos_b, pos)
+        AND scored.score IS NOT NULL
+    ORDER BY word, lex_measure.remoteness(scored.score, request.is_distance), pos;
+END $$;
