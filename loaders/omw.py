@@ -1,4 +1,4 @@
-"""Loads the Open Multilingual Wordnet's tab files: words of other languages for WordNet's synsets."""
+"""Loads the Open Multilingual Wordnet's tab files: other languages' words for synsets."""
 
 import csv
 import re
@@ -15,7 +15,8 @@ from .offsets import check_fit, offset_id
 
 # An offset, a separator, then `ita:lemma`, `ita:def` or the like, and the values.
 _ROW = re.compile(
-    r'\s*"?(\d{1,8})-([nvars])"?\s*?([\t,; |])\s*"?(?:([\w-]+):)??(lemma|def|exe)\b([^\t,; |]*) *\3(.*)',
+    r'\s*"?(\d{1,8})-([nvars])"?\s*?([\t,; |])\s*"?(?:([\w-]+):)??'
+    r"(lemma|def|exe)\b([^\t,; |]*) *\3(.*)",
     re.I,
 )
 _LOOKS_LIKE_ROW = re.compile(r'\s*"?\d{4}')

@@ -82,7 +82,7 @@ def _base_wordnet(store: Store, contents: Contents, named: str | None, name: str
     has_ili = any(synset.ili for synset in contents.synsets)
     if named and not has_ili:
         raise InvalidOption(f"{contents.label} has no interlingual index to link to {named} by.")
-    if named or (has_ili and not any(each[2] in HIERARCHY for each in contents.relations)):
-        if named or any(model.kind == "wordnet" and model.name != name for model in store.models()):
-            return store.catalog.find(named, "wordnet")
-    return None
+    is_flat = not any(relation[2] in HIERARCHY for relation in contents.relations)
+    has_base = any(model.kind == "wordnet" and model.name != name for model in store.models())
+    needs_base = named or (has_ili and is_flat and has_base)
+    return store.catalog.find(named, "wordnet") if needs_base else None

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from uuid import UUID
 
@@ -80,10 +80,10 @@ class Catalog:
                 "SELECT lex_catalog.begin_model(%s, %s, %s, %s)",
                 [name, kind, replace, [parent.uuid for parent in parents]],
             )
-            draft = Draft(connection, name, kind, parents)
-            draft.options = options or {}
-            yield draft
-            draft.publish()
+            with closing(Draft(connection, name, kind, parents)) as draft:
+                draft.options = options or {}
+                yield draft
+                draft.publish()
         self._changed()
 
     def read(self, model: Model, table: str, *columns: str) -> list[Any]:

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from psycopg.copy import QueuedLibpqWriter
 from psycopg.types.json import Jsonb
 
 from lexstore import progress
@@ -22,6 +23,8 @@ from lexstore.database.servers import Connection
 from lexstore.errors import InvalidOption
 
 from .model import SELECT_MODELS, Model
+
+_MAX_WAITING_BYTES = 128_000_000
 
 
 class Draft:
@@ -44,13 +47,18 @@ class Draft:
         self._checksums: dict[str, Any] = {}
         self._rows: dict[str, int] = {}
         self._size = 0
+        tables = connection.execute("SELECT name FROM lex_catalog.model_tables").fetchall()
+        self._types = {table: column_types(connection, table) for (table,) in tables}
+        # The server stores one batch while the loader works on the next.
+        self._sender = ThreadPoolExecutor(1, thread_name_prefix="lexstore-copy")
+        self._sent: deque[tuple[int, Future[None]]] = deque()
 
     def write(self, table: str, **columns: Column) -> None:
         """Append rows to a model table, a keyword a column.
 
         Rows are numbered from 0 unless `id` is given, which must rise from call to call.
         """
-        types = column_types(self._connection, table)
+        types = self._types[table]
         if unknown := columns.keys() - types.keys():
             raise KeyError(f"{table} has no column {unknown}")
         first, count = self._rows.get(table, 0), row_count(next(iter(columns.values())))
@@ -71,17 +79,30 @@ class Draft:
         checksum = self._checksums.setdefault(table, hashlib.sha256())
         names = ", ".join(f'"{name}"' for name in columns)
         statement = f"COPY {table}_rows ({names}) FROM STDIN (FORMAT binary)"
-        cursor = self._connection.cursor()
-        # The queue lets the server store one batch while the next is encoded.
-        with cursor.copy(statement, writer=QueuedLibpqWriter(cursor)) as copy:
-            copy.write(COPY_HEADER)
-            for data in batches:
-                copy.write(memoryview(data))
-                checksum.update(data)
-                self._size += len(data)
-            copy.write(COPY_TRAILER)
+        for data in batches:
+            self._sent.append((len(data), self._sender.submit(self._send, statement, data)))
+            checksum.update(data)
+            self._size += len(data)
+            self._wait(_MAX_WAITING_BYTES)
+
+    def close(self) -> None:
+        """Send nothing more."""
+        self._sender.shutdown(cancel_futures=True)
+
+    def _send(self, statement: str, data: bytes) -> None:
+        with self._connection.cursor().copy(statement) as copy:
+            for part in (COPY_HEADER, memoryview(data), COPY_TRAILER):
+                copy.write(part)
+
+    def _wait(self, most_bytes: int) -> None:
+        """Raise any error of the batches that are done, and let no more than this much wait."""
+        sent = self._sent
+        while sent and (sent[0][1].done() or sum(size for size, _ in sent) > most_bytes):
+            sent.popleft()[1].result()
 
     def publish(self) -> None:
+        with progress.task(f"Finishing {self.name}"):
+            self._wait(0)
         checksums = {table: digest.hexdigest() for table, digest in self._checksums.items()}
         content = [self.kind, checksums, sorted(parent.version for parent in self.parents)]
         facts = {

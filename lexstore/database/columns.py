@@ -29,9 +29,10 @@ _NUMBERS = {
     "float4": (">f4", 700),
     "float8": (">f8", 701),
 }
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 50_000
 _BATCH_VALUES = 1_000_000
 _length = struct.Struct(">i").pack
+_array_header = struct.Struct(">6i").pack
 
 
 def column_types(connection: Connection, table: str) -> dict[str, str]:
@@ -137,7 +138,8 @@ def _encode(kind: str, column: Column, start: int, stop: int) -> list[Pieces]:
     if kind in _NUMBERS:
         return [_encode_numbers(kind, values)]
     if kind == "_text":
-        return [[_NULL if texts is None else _encode_texts(texts) for texts in values]]
+        empty = _empty_array(_TEXT_OID)
+        return [[_encode_texts(t) if t else _NULL if t is None else empty for t in values]]
     if kind == "text":
         values = [None if text is None else text.encode() for text in values]
     return [[_NULL if data is None else _length(len(data)) + data for data in values]]
@@ -184,10 +186,8 @@ def _encode_arrays(kind: str, starts: Array, values: Array) -> list[Pieces]:
 
 
 def _encode_texts(texts: Sequence[str]) -> bytes:
-    if not texts:
-        return _empty_array(_TEXT_OID)
     body = b"".join([_length(len(data)) + data for data in map(str.encode, texts)])
-    return struct.pack(">6i", _ARRAY_HEADER + len(body), 1, 0, _TEXT_OID, len(texts), 1) + body
+    return _array_header(_ARRAY_HEADER + len(body), 1, 0, _TEXT_OID, len(texts), 1) + body
 
 
 def _empty_array(oid: int) -> bytes:

@@ -62,7 +62,9 @@ class Wordnet:
         self._catalog, self._wordnet = catalog, wordnet
         self._lexicon = catalog.load(Lexicon, wordnet, lexicon)
         self._columns = _Lazy(self._read_column)
-        self._sense_columns = _Lazy(lambda name: _listed(self._lexicon.sense_column(name)))
+        self._sense_columns = _Lazy[str, Any](
+            lambda name: _listed(self._lexicon.sense_column(name))
+        )
         self._links = _Lazy(self._read_links)
         self._synsets = _Lazy[int, Synset](lambda synset_id: Synset(self, synset_id))
 
@@ -126,7 +128,9 @@ class Wordnet:
         if self.model == self._wordnet:
             return values
         ids, own = self._catalog.read(self.model, "lex_wordnet.synset", "id", name)
-        merged = {each: [] if name == "lemmas" else value for each, value in enumerate(values)}
+        merged: dict[int, Any] = {
+            each: [] if name == "lemmas" else value for each, value in enumerate(values)
+        }
         for each, value in zip(ids.tolist(), own, strict=True):
             if each not in merged or (name != "depth" and value):
                 merged[each] = value
@@ -245,7 +249,8 @@ class Synset:
 
     def hypernym_paths(self) -> list[list["Synset"]]:
         """Every route from a top synset down to this one."""
-        paths, growing = [], [[self]]
+        paths: list[list[Synset]] = []
+        growing = [[self]]
         for _ in range(MAX_PATH_STEPS):
             if not growing:
                 return paths[::-1]

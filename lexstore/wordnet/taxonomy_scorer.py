@@ -42,14 +42,13 @@ class TaxonomyScorer(WordnetScorer):
         super().__init__(catalog, request)
         self._taxonomy = catalog.load(_read_taxonomy, request.wordnet, request.model)
         self._sign = -1.0 if request.measure.is_distance else 1.0
-        self._score_pair, self._score_pairs, self._score_rows = (
-            compiled(kernel, formula=request.measure.formula)
-            for kernel in (score_pair, score_pairs, score_rows)
-        )
+        self._score_pair = compiled(score_pair, formula=request.measure.formula)
+        self._score_pairs = compiled(score_pairs, formula=request.measure.formula)
+        self._score_rows = compiled(score_rows, formula=request.measure.formula)
 
     def similarity(self, a: Any, b: Any) -> float | None:
         side_a, side_b, (starts, links, facts) = self.terms_a, self.terms_b, self._taxonomy
-        score: float = self._score_pair(
+        score = self._score_pair(
             side_a.ids[a], side_b.ids[b], side_a.pool, side_b.pool, starts, links, facts, self._sign
         )
         return score if score == score else None

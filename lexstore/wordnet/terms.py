@@ -26,7 +26,7 @@ def sense_count(term: int) -> int:
 
 
 def sense_at(pool: Array, term: int, place: int) -> int:
-    return term if term >> _SHIFT == 0 else pool[(term & 0xFFFFFFFF) + place]  # type: ignore[no-any-return]
+    return term if term >> _SHIFT == 0 else pool[(term & 0xFFFFFFFF) + place]
 
 
 class SynsetIds(np.ndarray[Any, np.dtype[np.int64]]):
