@@ -49,7 +49,10 @@ def read_lmf(source: Source, lexicon: str | None) -> Contents:
         raise reader.error(f"an element lacks its {missing} attribute") from None
     except (ValueError, LookupError) as error:
         raise reader.error(f"is not valid WN-LMF: {error}") from None
-    return reader.finish()
+    else:
+        return reader.finish()
+    finally:
+        vars(reader).clear()  # the handlers refer back to it, and would keep its tables alive
 
 
 class _Reader:

@@ -22,6 +22,7 @@ _ROW = re.compile(
 _LOOKS_LIKE_ROW = re.compile(r'\s*"?\d{4}')
 
 
+@without_collections()
 def load_lemmas(
     store: Store,
     name: NewName,
@@ -36,7 +37,6 @@ def load_lemmas(
     base = store.catalog.find(wordnet, "wordnet")
     options = {"lang": lang, "encoding": encoding}
     with (
-        without_collections(),
         store.catalog.new_model(
             name, "lemmas", replace=replace, parents=[base], options=options
         ) as draft,

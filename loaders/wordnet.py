@@ -18,6 +18,7 @@ from .wndb import is_wndb_file, read_wndb
 _ARCHIVES = {".zip", ".tar", ".tgz"}
 
 
+@without_collections()
 def load_wordnet(
     store: Store,
     name: NewName,
@@ -35,24 +36,23 @@ def load_wordnet(
     replace: Replace = False,
 ) -> Model:
     """Load a wordnet in WNDB or WN-LMF form."""
-    with without_collections():
-        sources = describe_sources([path, ili] if ili else path)
-        contents = read_wordnet(Path(path), lexicon, encoding)
-        contents.language = lang or contents.language
-        if ili:
-            assign_ili(contents, ili, encoding)
-        base = _base_wordnet(store, contents, wordnet, name)
-        options = {"lexicon": lexicon, "lang": lang, "encoding": encoding}
-        kind, parents = ("lemmas", [base]) if base else ("wordnet", [])
-        with store.catalog.new_model(
-            name, kind, replace=replace, parents=parents, options=options
-        ) as draft:
-            draft.sources = sources
-            if base:
-                links = link_by_ili(store.catalog, contents, base)
-                write_overlay(store.catalog, draft, contents, base, links)
-            else:
-                write_wordnet(draft, contents)
+    sources = describe_sources([path, ili] if ili else path)
+    contents = read_wordnet(Path(path), lexicon, encoding)
+    contents.language = lang or contents.language
+    if ili:
+        assign_ili(contents, ili, encoding)
+    base = _base_wordnet(store, contents, wordnet, name)
+    options = {"lexicon": lexicon, "lang": lang, "encoding": encoding}
+    kind, parents = ("lemmas", [base]) if base else ("wordnet", [])
+    with store.catalog.new_model(
+        name, kind, replace=replace, parents=parents, options=options
+    ) as draft:
+        draft.sources = sources
+        if base:
+            links = link_by_ili(store.catalog, contents, base)
+            write_overlay(store.catalog, draft, contents, base, links)
+        else:
+            write_wordnet(draft, contents)
     return draft.model
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,6 +26,7 @@ from lexstore.errors import InvalidOption
 from .model import SELECT_MODELS, Model
 
 _MAX_WAITING_BYTES = 128_000_000
+_SWITCH_INTERVAL = 1e-4
 
 
 class Draft:
@@ -52,6 +54,9 @@ class Draft:
         # The server stores one batch while the loader works on the next.
         self._sender = ThreadPoolExecutor(1, thread_name_prefix="lexstore-copy")
         self._sent: deque[tuple[int, Future[None]]] = deque()
+        # The sender needs the GIL each time the socket drains, and would wait 5 ms for it.
+        self._switch_interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_INTERVAL)
 
     def write(self, table: str, **columns: Column) -> None:
         """Append rows to a model table, a keyword a column.
@@ -88,6 +93,8 @@ class Draft:
     def close(self) -> None:
         """Send nothing more."""
         self._sender.shutdown(cancel_futures=True)
+        if self._switch_interval > 2 * _SWITCH_INTERVAL:  # else another draft will restore it
+            sys.setswitchinterval(self._switch_interval)
 
     def _send(self, statement: str, data: bytes) -> None:
         with self._connection.cursor().copy(statement) as copy:

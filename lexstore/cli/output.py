@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,8 @@ class Table:
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
-    for_people: "RenderableType | None" = None  # shown instead of the rows
+    # What people see instead of the rows, or a function that prints it.
+    for_people: "RenderableType | Callable[[], None] | None" = None
 
 
 def console() -> "Console":
@@ -43,6 +44,8 @@ def show(result: Table | Model | str | None, style: str | None = None) -> None:
         print(json.dumps(json_ready(records), indent=2, ensure_ascii=False))
     elif style == "csv":
         write_csv(sys.stdout, result.columns, result.rows)
+    elif callable(result.for_people):
+        result.for_people()
     elif result.for_people is not None:
         console().print(result.for_people)
     else:

@@ -61,7 +61,10 @@ class Contents:
 
 @contextmanager
 def without_collections() -> Iterator[None]:
-    """Millions of new objects with no cycles would have the collector take half the time."""
+    """Millions of new objects with no cycles would have the collector take half the time.
+
+    As a decorator, it ends only when the function's own objects have been freed.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -105,9 +105,8 @@ def build_hierarchy(
         edges = np.ones(len(sources), bool), (sources.astype(np.int32), targets.astype(np.int32))
         return sparse.csr_array(edges, shape=(root + 1, root + 1))
 
-    _, group = sparse.csgraph.connected_components(
-        adjacency(children, parents), connection="strong"
-    )
+    graph = adjacency(children, parents).astype(np.int8)
+    _, group = sparse.csgraph.connected_components(graph, connection="strong")
     in_cycle = group[children] == group[parents]
     cycles = [np.flatnonzero(group == each) for each in np.unique(group[children[in_cycle]])]
     depths = _longest_paths(group[children[~in_cycle]], group[parents[~in_cycle]], root + 1)[group]

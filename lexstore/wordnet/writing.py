@@ -36,6 +36,7 @@ class _Senses(NamedTuple):
 
 def write_wordnet(draft: Draft, contents: Contents) -> None:
     ids = np.arange(len(contents.synsets))
+    _write_relations(draft, contents, ids)
     senses = _order_senses(contents, ids)
     names = _synset_names(contents, senses)
     edges = [relation[:2] for relation in contents.relations if relation[2] in HIERARCHY]
@@ -74,6 +75,7 @@ def write_overlay(
             names.append(base_names[link])
             depths[place] = base_depths[link] if base_depths[link] >= 0 else np.nan
     draft.may_be_default = False
+    _write_relations(draft, contents, ids)
     _write_lexicon(draft, contents, _order_senses(contents, ids), ids, names, depths)
 
 
@@ -147,19 +149,6 @@ def _write_lexicon(
         **_fields(senses.entries, "frames", "examples", "pronunciations"),
     )
 
-    new_ids = ids.tolist()
-    relations = sorted(dict.fromkeys(contents.relations), key=lambda each: new_ids[each[0]])
-    if relations:
-        sources, targets, kinds, source_lemmas, target_lemmas = zip(*relations, strict=True)
-        draft.write(
-            "lex_wordnet.relation",
-            source_id=ids[np.array(sources)],
-            target_id=ids[np.array(targets)],
-            relation=kinds,
-            source_lemma=source_lemmas,
-            target_lemma=target_lemmas,
-        )
-
     irregular = list(
         dict.fromkeys(
             (normalize(form), pos, normalize(base))
@@ -177,9 +166,25 @@ def _write_lexicon(
         synsets=len(synsets),
         words=len(index.first_sense),
         senses=len(senses.entries),
-        relations=len(relations),
     )
     _report_problems(draft, contents)
+
+
+def _write_relations(draft: Draft, contents: Contents, ids: Array) -> None:
+    """These need no preparing, so they go first, and the server has work from the start."""
+    relations = list(dict.fromkeys(contents.relations))
+    sources, targets = (ids[list(map(itemgetter(end), relations))] for end in (0, 1))
+    order = np.argsort(sources, kind="stable")
+    relations = list(map(relations.__getitem__, order.tolist()))
+    draft.write(
+        "lex_wordnet.relation",
+        source_id=sources[order],
+        target_id=targets[order],
+        relation=list(map(itemgetter(2), relations)),
+        source_lemma=list(map(itemgetter(3), relations)),
+        target_lemma=list(map(itemgetter(4), relations)),
+    )
+    draft.details["relations"] = len(relations)
 
 
 def _fields(entries: Sequence[Any], *names: str) -> dict[str, list[Any]]:

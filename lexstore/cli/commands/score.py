@@ -1,0 +1,84 @@
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Annotated, Any
+
+from lexstore import InvalidOption, Store, progress
+from lexstore.files.pairs import PairFile
+from lexstore.files.records import replacing, write_csv
+from lexstore.files.sources import open_source
+from lexstore.parameters import Encoding, Exact, File, Lang, LangB, ModelName
+
+from ..output import Table
+
+_EXPLAIN = """
+    SELECT said.sense_a, said.sense_b, said.status
+    FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY AS pair (a, b, i),
+        lex.explain(a, b, %s, %s, %s, %s, %s, %s, %s) AS said
+    ORDER BY i"""
+
+
+def score(
+    store: Store,
+    pairs: Annotated[File, "A CSV or TSV file with two columns of words, and any others."],
+    *,
+    measure: Annotated[Sequence[str], "A measure; repeat for more."],
+    model: ModelName = None,
+    pos: Annotated[
+        str | None, "The part of speech, for rows that have none in a pos column."
+    ] = None,
+    lang: Lang = None,
+    lang_b: LangB = None,
+    exact: Exact = False,
+    explain: Annotated[bool, "Add the senses behind each score."] = False,
+    columns: Annotated[str | None, "The two columns of words, as word1,word2."] = None,
+    output: Annotated[File | None, "Write here, not to standard output."] = None,
+    encoding: Encoding = "utf-8",
+) -> Table | None:
+    """Add a column of scores for each measure to a file of word pairs."""
+    with open_source(pairs, encoding) as source:
+        file = PairFile(source, columns.split(",") if columns else None)
+    header, rows = list(file.header), [list[Any](cells) for cells in file.rows]
+    for name in measure:
+        options = {"lang": lang, "lang_b": lang_b, "exact": exact}
+        label = store.model_label(name, model, pos=pos, **options)
+        by_pos = _has_pos(store, name, model, lang, lang_b)
+        groups = defaultdict(list)
+        for index, pair in enumerate(file.pairs):
+            groups[(pair.pos_a or pos, pair.pos_b or pos) if by_pos else (None, None)].append(index)
+        header += [
+            name,
+            *([f"{name}_{part}" for part in ("sense_a", "sense_b", "status")] * explain),
+        ]
+        unscored = 0
+        for (pos_a, pos_b), indices in groups.items():
+            a, b = ([file.pairs[index][side] for index in indices] for side in (0, 1))
+            arguments: Any = (a, b, name, model, pos_a, lang, pos_b, lang_b, exact)
+            scores = store.similarities(*arguments).tolist()
+            unscored += sum(value != value for value in scores)
+            reasons = store.sql(_EXPLAIN, arguments) if explain else [()] * len(a)
+            for index, value, reason in zip(indices, scores, reasons, strict=True):
+                rows[index] += [value, *reason]
+        progress.say(f"{name} ({label}): scored {len(rows) - unscored:,} of {len(rows):,} pairs")
+
+    def write() -> None:
+        with ExitStack() as stack:
+            stream = sys.stdout
+            if output:  # the byte order mark tells Excel that it is UTF-8
+                staged = stack.enter_context(replacing(output))
+                stream = stack.enter_context(staged.open("w", encoding="utf-8-sig", newline=""))
+            write_csv(stream, header if file.has_header else [], rows, file.delimiter)
+
+    if output:
+        write()
+    return None if output else Table(header, rows, write)
+
+
+def _has_pos(store: Store, measure: str, model: str | None, lang: Lang, lang_b: LangB) -> bool:
+    """Whether a pos column applies. One file may be scored by a wordnet and a plain space."""
+    try:
+        store.model_label(measure, model, pos="n", lang=lang, lang_b=lang_b)
+    except InvalidOption:
+        return False
+    return True
