@@ -15,6 +15,7 @@ from lexstore.files.sources import describe_sources, open_sources
 from lexstore.wordnet.contents import without_collections
 from lexstore.wordnet.writing import write_wordnet
 
+from .space import load_texts
 from .wordnet import read_wordnet
 
 # The NLTK project published WordNet 3.0 inside this source archive. It is never installed.
@@ -25,7 +26,7 @@ _FOLDER_IN_ARCHIVE = "/wordnet-3.0/"
 
 def load_starter(store: Store) -> None:
     """Load whichever of pwn30, pwn30-tags and pwn30-glosses the store lacks."""
-    steps = {"pwn30": _load_pwn30, "pwn30-tags": _build_tags}
+    steps = {"pwn30": _load_pwn30, "pwn30-tags": _build_tags, "pwn30-glosses": _load_glosses}
     present = {model.name for model in store.models()}
     if missing := [name for name in steps if name not in present]:
         progress.say(f"Filling the store with {', '.join(missing)}. This happens once.")
@@ -46,6 +47,17 @@ def _load_pwn30(store: Store) -> None:
 
 def _build_tags(store: Store) -> None:
     build_counts(store, "pwn30-tags", source="pwn30", method="tags")
+
+
+def _load_glosses(store: Store) -> None:
+    wordnet = store.model("pwn30")
+    columns = store.catalog.read(wordnet, "lex_wordnet.synset", "lemmas", "definition", "examples")
+    # A definition seldom holds the word that it defines, so the lemmas go before it.
+    texts = (
+        "\n\n".join([f"{', '.join(lemmas)}: {definition}".replace("_", " "), *(examples or ())])
+        for lemmas, definition, examples in zip(*columns, strict=True)
+    )
+    load_texts(store, "pwn30-glosses", texts, wordnet=wordnet)
 
 
 def _in_nltk_data() -> Path | None:

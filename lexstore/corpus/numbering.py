@@ -53,6 +53,25 @@ class Numbering:
         return numbers, firsts[:added]
 
 
+class GrowingArray:
+    """A value for each number so far, extended in time proportional to what is added."""
+
+    def __init__(self, kind: type[np.generic], *first: int) -> None:
+        self.values = self._room = np.array(first, kind)
+
+    def extend(self, more: Array | list[bool]) -> None:
+        start, stop = len(self.values), len(self.values) + len(more)
+        if stop > len(self._room):
+            self._room = np.resize(self._room, 2 * stop)
+        self._room[start:stop] = more
+        self.values = self._room[:stop]
+
+    def count(self, numbers: Array) -> None:
+        """Add one at each of these places, from zero where it is new."""
+        self.extend(np.zeros(max(numbers.max(initial=-1) + 1 - len(self.values), 0), np.int64))
+        np.add.at(self.values, numbers, 1)
+
+
 def _packed(texts: Sequence[str]) -> tuple[bytes, Array, Array]:
     encoded = list(map(str.encode, texts))
     bounds = starts_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))

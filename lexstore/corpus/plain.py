@@ -8,7 +8,7 @@ import numpy as np
 from lexstore.arrays import Array, Ragged, starts_of
 from lexstore.files.sources import Source
 
-from .numbering import Numbering
+from .numbering import GrowingArray, Numbering
 from .tokenizer import UNSPACED, may_begin_sentence, may_end_sentence, split_chunk
 from .tokens import DOCUMENT, SENTENCE, Run
 
@@ -72,8 +72,8 @@ class TextSplitter:
 
     def _forget(self) -> None:
         self._chunks = Numbering()
-        self._tokens, self._starts = _Growing(np.int32), _Growing(np.int64, 0)
-        self._may_begin, self._may_end = _Growing(np.bool_), _Growing(np.bool_)
+        self._tokens, self._starts = GrowingArray(np.int32), GrowingArray(np.int64, 0)
+        self._may_begin, self._may_end = GrowingArray(np.bool_), GrowingArray(np.bool_)
 
     def runs(self, blocks: Blocks, layout: Layout) -> Iterator[Run]:
         if len(self._chunks.texts) > _MAX_REMEMBERED_CHUNKS:
@@ -105,7 +105,7 @@ class TagSplitter:
     def __init__(self, entries: Numbering) -> None:
         self._entries = entries
         self._chunks = Numbering()
-        self._tokens = _Growing(np.int32)
+        self._tokens = GrowingArray(np.int32)
 
     def runs(self, source: Source, blocks: Blocks, layout: Layout) -> Iterator[Run]:
         block = (1, "")
@@ -121,17 +121,3 @@ class TagSplitter:
                 entries.append(f"{form}\t\t{tag}")
             self._tokens.extend(self._entries.of_texts(entries))
             yield run._replace(entries=self._tokens.values[run.entries])
-
-
-class _Growing:
-    """An array that is extended in time proportional to what is added."""
-
-    def __init__(self, kind: type[np.generic], *first: int) -> None:
-        self.values = self._room = np.array(first, kind)
-
-    def extend(self, more: Array | list[bool]) -> None:
-        start, stop = len(self.values), len(self.values) + len(more)
-        if stop > len(self._room):
-            self._room = np.resize(self._room, 2 * stop)
-        self._room[start:stop] = more
-        self.values = self._room[:stop]

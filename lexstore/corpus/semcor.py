@@ -1,9 +1,9 @@
 """Reads SemCor, in the XML form that NLTK distributes."""
 
 from collections.abc import Iterator
+from xml.etree import ElementTree
 
 import numpy as np
-from lxml import etree
 
 from lexstore.files.sources import Source
 
@@ -17,16 +17,15 @@ _TAG_OF_SYNSET_TYPE = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "A
 
 def semcor_runs(source: Source, blocks: Blocks, entries: Numbering) -> Iterator[Run]:
     """A file is a document. A word tagged with several senses keeps the first."""
-    parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")
     try:
-        root = etree.fromstring("".join(text for _, text in blocks).encode(), parser)
-    except etree.XMLSyntaxError as error:
-        raise source.error(f"is not well-formed XML: {error.msg}", error.lineno) from None
+        root = ElementTree.fromstring("".join(text for _, text in blocks))
+    except ElementTree.ParseError as error:
+        raise source.error(f"is not well-formed XML: {error}", error.position[0]) from None
     tokens, begins, level = [], [], DOCUMENT
-    for element in root.iter("p", "s", "wf", "punc"):
+    for element in root.iter():
         if element.tag in _BEGINS:
             level = max(level, _BEGINS[element.tag])
-        elif form := (element.text or "").strip():
+        elif element.tag in ("wf", "punc") and (form := (element.text or "").strip()):
             lemma, tag = element.get("lemma", ""), element.get("pos", "")
             sense = element.get("lexsn", "").partition(";")[0]
             word_class = _TAG_OF_SYNSET_TYPE.get(sense[:1], "")

@@ -11,6 +11,8 @@ from lexstore.arrays import Array
 # What a token begins. Each level implies the ones before it.
 SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 3
 
+NO_WORD = -1  # in place of a token's number
+
 _UNIVERSAL = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 # The starts of Penn and Brown tags. Brown's forms of be, do and have are mostly auxiliaries.
 _PREFIXES = {"NN": "n", "NP": "n", "NR": "n", "VB": "v", "JJ": "a", "RB": "r"}

@@ -52,7 +52,8 @@ class DelimitedTable:
         self.delimiter = layout[0]
         sample = samples[layout]
         header = self._named_header(sample) or _header_over_numbers(sample)
-        self._header_line, self.header = (header[0], header[1]) if header else (0, None)
+        self._header_line = header[0] if header else 0
+        self.header = header[1] if header else None
         body = [row for row in sample if row[0] > self._header_line]
         self.width = len(self.header) if self.header else _usual_width(body)[0]
         if self.header:  # columns without a heading, which a spreadsheet leaves at the right

@@ -1,0 +1,118 @@
+"""A stored sparse table in memory: its words, and its rows as arrays."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lexstore.arrays import Array, Floats, Ragged
+from lexstore.catalog import Catalog, Model
+from lexstore.words import normalize
+
+from .counts import Matrix
+
+
+class Rows(NamedTuple):
+    """Sparse rows as kernels take them: with unsigned indices, which need no check for a sign."""
+
+    starts: Array
+    ids: Array
+    values: Array
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> "Rows":
+        ids = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+        return cls(matrix.indptr.astype(np.uint64), ids, matrix.data)
+
+
+class Vectors:
+    """What a measure compares. Get one with `catalog.load(Vectors, model, on_probabilities)`."""
+
+    def __init__(self, catalog: Catalog, model: Model, on_probabilities: bool) -> None:
+        totals = catalog.read(model, "lex_space.word", "squares", "magnitude", "positive", "count")
+        self.matrix = (
+            read_counts(catalog, model) if on_probabilities else read_weights(catalog, model)
+        )
+        if on_probabilities:
+            self.matrix.data /= np.repeat(totals[3], np.diff(self.matrix.indptr))
+        self.matrix.eliminate_zeros()
+        self.rows = Rows.of(self.matrix)
+        # The last line is 0 for a word that has features, and NaN to leave its scores undefined.
+        blank = np.where(np.diff(self.matrix.indptr) > 0, 0.0, np.nan)
+        self.totals: Floats = np.array([*totals[:3], blank])
+
+    @cached_property
+    def reverse(self) -> Rows:
+        """Each feature's words."""
+        return Rows.of(self.matrix.T.tocsr())
+
+
+def read_weights(catalog: Catalog, model: Model) -> Matrix:
+    ids, weights = catalog.read(model, "lex_space.word_vector", "ids", "weights")
+    return _matrix(model, ids, weights.values)
+
+
+def read_counts(catalog: Catalog, model: Model) -> Matrix:
+    ids, small, other = catalog.read(
+        model, "lex_space.word_vector", "ids", "small_counts", "other_counts"
+    )
+    is_small = np.repeat(np.diff(small.starts) > 0, np.diff(ids.starts))
+    counts = np.empty(len(is_small))
+    counts[is_small], counts[~is_small] = small.values, other.values
+    return _matrix(model, ids, counts)
+
+
+def _matrix(model: Model, ids: Ragged, values: Array) -> Matrix:
+    starts = ids.starts.astype(np.int32) if ids.starts[-1] < 2**31 else ids.starts
+    return csr_array((values, ids.values, starts), (len(starts) - 1, model.details["features"]))
+
+
+class Words:
+    """A space's words. `lex_measure.space_words` matches them in the same way."""
+
+    def __init__(self, catalog: Catalog, model: Model) -> None:
+        self._catalog, self._model = catalog, model
+        self.texts: list[str]
+        self.pos: list[str | None]
+        self.texts, self.pos, self._normalized = catalog.read(
+            model, "lex_space.word", "word", "pos", "normalized"
+        )
+
+    @cached_property
+    def classes(self) -> Array:
+        """Each word's part of speech, or ""."""
+        return np.array([pos or "" for pos in self.pos])
+
+    @cached_property
+    def _variants(self) -> dict[str, list[int]]:
+        return _grouped(self._normalized, list(range(len(self.texts))))
+
+    @cached_property
+    def _lemmas(self) -> dict[str, list[int]]:
+        forms, ids = self._catalog.read(self._model, "lex_space.form", "form", "word_id")
+        return _grouped(forms, ids.tolist())
+
+    def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
+        """A word's row in each part of speech, the best match first."""
+        key = normalize(term)
+        ids = sorted(self._variants.get(key, ()), key=lambda each: self.texts[each] != term)
+        return self.one_a_class(ids if exact else ids + self._lemmas.get(key, []), pos)
+
+    def variants(self, lemma: str, pos: str | None) -> list[int]:
+        """The rows of a wordnet's normalized lemma, whose part of speech the space may lack."""
+        return self.one_a_class(self._variants.get(lemma, []), pos if self._model.has_pos else None)
+
+    def one_a_class(self, ids: list[int], pos: str | None) -> list[int]:
+        firsts: dict[str | None, int] = {}
+        for each in ids:
+            if pos in (None, self.pos[each]):
+                firsts.setdefault(self.pos[each], each)
+        return list(firsts.values())
+
+
+def _grouped(keys: list[str], ids: list[int]) -> dict[str, list[int]]:
+    groups: dict[str, list[int]] = {}
+    for key, each in zip(keys, ids, strict=True):
+        groups.setdefault(key, []).append(each)
+    return groups

@@ -1,0 +1,101 @@
+"""Kernels that sum a measure's terms over shared features. `sql/52_space_engine.sql` agrees."""
+
+from typing import Any
+
+import numpy as np
+
+from lexstore.arrays import Array, Floats
+from lexstore.kernels import Function, compiled
+from lexstore.measures import Measure
+from lexstore.measures.vector import VectorPair
+
+from .space import Rows
+
+
+def nothing(*_: Any) -> float:
+    """Stands for the functions of a measure, until `for_measure` puts them in."""
+    raise NotImplementedError
+
+
+formula = term = second_term = nothing
+
+
+def no_term(x: float, y: float) -> float:
+    return 0.0
+
+
+def for_measure(kernel: Function, measure: Measure) -> Function:
+    first, second = (*measure.terms, no_term)[:2]
+    return compiled(kernel, formula=measure.formula, term=first, second_term=second)
+
+
+def score(
+    shared: float, shared_b: float, totals_a: Floats, a: Any, totals_b: Floats, b: Any, words: int
+) -> float:
+    """Finish a score, given the two words' places in arrays like `Vectors.totals`."""
+    pair = VectorPair(
+        shared,
+        shared_b,
+        totals_a[0, a],
+        totals_b[0, b],
+        totals_a[1, a],
+        totals_b[1, b],
+        totals_a[2, a],
+        totals_b[2, b],
+        np.float64(words),
+    )
+    return formula(pair) + totals_a[3, a] + totals_b[3, b]  # type: ignore[no-any-return]
+
+
+def score_pairs(
+    rows: Rows, totals: Floats, a: Array, b: Array, spread: Floats, out: Floats
+) -> None:
+    """Score `a[i]` with `b[i]`. `spread` has a zero for each feature, before and after.
+
+    The lower-numbered word of a pair, which tends to have more features, is spread out so that the
+    other's can be looked up. It stays so for the next pair, so sorted pairs are faster.
+    """
+    starts, ids, values = rows
+    first = last = np.uint64(0)  # the cells that are spread out
+    for pair in range(len(a)):
+        in_order = a[pair] <= b[pair]
+        low, high = (a[pair], b[pair]) if in_order else (b[pair], a[pair])
+        if starts[low] != first or starts[low + 1] != last:
+            for cell in range(first, last):
+                spread[ids[cell]] = 0
+            first, last = starts[low], starts[low + 1]
+            for cell in range(first, last):
+                spread[ids[cell]] = values[cell]
+        shared = shared_b = 0.0
+        for cell in range(starts[high], starts[high + 1]):
+            x, y = np.float64(spread[ids[cell]]), np.float64(values[cell])
+            if not in_order:
+                x, y = y, x
+            shared += term(x, y)
+            shared_b += second_term(x, y)
+        out[pair] = score(shared, shared_b, totals, a[pair], totals, b[pair], len(starts) - 1)
+    for cell in range(first, last):
+        spread[ids[cell]] = 0
+
+
+def score_against_all(
+    rows: Rows, totals: Floats, words: Array, reverse: Rows, their_totals: Floats, out: Floats
+) -> None:
+    """Score each of `words` with every word of a reverse index, a line of `out` each."""
+    shared_b = np.empty(out.shape[1])
+    for line in range(len(words)):
+        word, shared = words[line], out[line]
+        for other in range(len(shared)):
+            shared[other] = shared_b[other] = 0
+        for cell in range(rows.starts[word], rows.starts[word + 1]):
+            feature, x = np.int64(rows.ids[cell]), np.float64(rows.values[cell])
+            for theirs in range(reverse.starts[feature], reverse.starts[feature + 1]):
+                holder, y = reverse.ids[theirs], np.float64(reverse.values[theirs])
+                shared[holder] += term(x, y)
+                if (second := second_term(x, y)) != 0:
+                    shared_b[holder] += second
+        size = len(rows.starts) - 1
+        for other in range(len(shared)):
+            shared[other] = score(
+                shared[other], shared_b[other], totals, word, their_totals, other, size
+            )

@@ -1,0 +1,147 @@
+"""Makes a feature space from a corpus."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated
+
+from lexstore import InvalidOption, Model, Store
+from lexstore.corpus.phrases import Phrases
+from lexstore.corpus.reader import Corpus, CorpusReader, Format, TextColumn, describe_corpus
+from lexstore.corpus.stop_words import ENGLISH, stop_list
+from lexstore.corpus.terms import read_terms
+from lexstore.errors import check_choice
+from lexstore.measures.weights import DEFAULT_WEIGHT
+from lexstore.parameters import Encoding, NewName, Replace
+from lexstore.spaces.contexts import find_context
+from lexstore.spaces.counting import count_corpus
+from lexstore.spaces.dependencies import Dependencies
+from lexstore.spaces.shards import DEFAULT_MEMORY, Memory, Workspace
+from lexstore.spaces.vocabulary import WordRules
+from lexstore.spaces.weighting import WeightName, find_weight
+from lexstore.spaces.writing import write_space
+from lexstore.wordnet.lexicon import Lexicon
+from lexstore.words import PARTS_OF_SPEECH, normalize
+
+
+def load_space(
+    store: Store,
+    name: NewName,
+    corpus: Corpus,
+    *,
+    format: Format = None,
+    context: Annotated[str, "window:N, sentence, paragraph, document or dependency."] = "window:4",
+    weight: WeightName = DEFAULT_WEIGHT,
+    min_count: Annotated[int, "Leave out words that occur less often."] = 5,
+    case: Annotated[str | None, "lower or keep. Else lower, but keep for tokens."] = None,
+    lemmas: Annotated[bool, "Count lemmas: the corpus's own, or else the wordnet's."] = False,
+    pos: Annotated[
+        str | None, "Keep only these parts of speech, as n,v, and tell them apart."
+    ] = None,
+    stop_words: Annotated[str | None, "Leave out these words: english, or a file."] = None,
+    terms: Annotated[str | None, "Join multiword terms: a wordnet's name, or a file."] = None,
+    positions: Annotated[bool, "Make a word's place in the window part of the feature."] = False,
+    wordnet: Annotated[str | None, "A wordnet to match inflected forms and synsets by."] = None,
+    lang: Annotated[str | None, "The corpus's language, as it or ita."] = None,
+    text_column: TextColumn = None,
+    encoding: Encoding = "utf-8",
+    memory: Memory = DEFAULT_MEMORY,
+    replace: Replace = False,
+) -> Model:
+    """Count the contexts of each word in a corpus, and weight them."""
+    contexts = find_context(context, positions)
+    formula = find_weight(weight, contexts.has_word_features)
+    reader = CorpusReader(format, encoding, text_column)
+    is_parsed = isinstance(contexts, Dependencies)
+    case = case or ("keep" if format == "tokens" else "lower")
+    check_choice("case", case, ("lower", "keep"))
+    if min_count < 1:
+        raise InvalidOption(f"--min-count must be at least 1, not {min_count}.")
+    parents = [store.catalog.find(wordnet, "wordnet")] if wordnet else []
+    rules = WordRules(
+        lower_case=case == "lower",
+        as_written=format == "tokens",
+        use_lemmas=lemmas or is_parsed,
+        base_form=_base_form(store, parents[0]) if parents else None,
+        pos=_parts_of_speech(pos) or (PARTS_OF_SPEECH if is_parsed else ()),
+        any_pos_as_feature=is_parsed,
+        stop_words=stop_list(stop_words, encoding) if stop_words else (),
+        terms=_terms(store, terms, encoding) if terms else None,
+        min_count=min_count,
+    )
+    options = {"context": context, "weight": formula.__name__, "min_count": min_count, "case": case}
+    extras = {"format": format, "lemmas": rules.use_lemmas, "pos": pos, "positions": positions}
+    extras |= {"stop_words": _file_name(stop_words), "terms": _file_name(terms)}
+    options |= {key: value for key, value in extras.items() if value}
+    with (
+        store.catalog.new_model(
+            name, "space", replace=replace, parents=parents, options=options
+        ) as draft,
+        Workspace(memory) as workspace,
+    ):
+        draft.language = lang or (parents[0].language if parents else None)
+        draft.sources = describe_corpus(corpus)
+        table = count_corpus(reader, reader.read(corpus), rules, contexts, workspace)
+        write_space(draft, table, formula)
+    return draft.model
+
+
+def load_texts(
+    store: Store,
+    name: str,
+    texts: Iterable[str],
+    *,
+    wordnet: Model | None = None,
+    context: str = "window:4",
+    weight: str = DEFAULT_WEIGHT,
+    min_count: int = 5,
+    stop_words: Iterable[str] = (),
+    replace: bool = False,
+) -> Model:
+    """Make a space from raw texts in memory, a document each, in lower case."""
+    contexts, reader = find_context(context), CorpusReader()
+    formula = find_weight(weight, contexts.has_word_features)
+    rules = WordRules(stop_words=set(map(normalize, stop_words)), min_count=min_count)
+    options = {"context": context, "weight": formula.__name__, "min_count": min_count}
+    parents = [wordnet] if wordnet else []
+    with (
+        store.catalog.new_model(
+            name, "space", replace=replace, parents=parents, options=options
+        ) as draft,
+        Workspace() as workspace,
+    ):
+        if wordnet:
+            draft.language, draft.licence = wordnet.language, wordnet.licence
+        table = count_corpus(reader, reader.read_texts(texts), rules, contexts, workspace)
+        write_space(draft, table, formula)
+    return draft.model
+
+
+def _parts_of_speech(given: str | None) -> tuple[str, ...]:
+    letters = tuple(re.sub(r"[,\s]", "", (given or "").lower()))
+    for letter in letters:
+        check_choice("part of speech", letter, PARTS_OF_SPEECH)
+    return letters
+
+
+def _base_form(store: Store, wordnet: Model) -> Callable[[str, str | None], str]:
+    lexicon = store.catalog.load(Lexicon, wordnet, wordnet)
+
+    def base_form(form: str, pos: str | None) -> str:
+        key = normalize(form)
+        # Without a tag, "was" and "has" would become the nouns "wa" and "ha".
+        bases = [] if pos is None and key in ENGLISH else lexicon.base_forms(form, pos)
+        return form if not bases or bases[0][0] == key else bases[0][0]
+
+    return base_form
+
+
+def _terms(store: Store, source: str, encoding: str) -> Phrases:
+    if Path(source).expanduser().exists() or source not in {m.name for m in store.models()}:
+        return read_terms(source, encoding)
+    wordnet = store.catalog.find(source, "wordnet")
+    return store.catalog.load(Lexicon, wordnet, wordnet).phrases
+
+
+def _file_name(path: str | None) -> str | None:
+    return path and Path(path).name

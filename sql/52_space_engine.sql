@@ -1,0 +1,270 @@
+-- The engine of the vector measures. lexstore/spaces/scorer.py and traversal.py do the same.
+
+{% set space_measures = measures_of("space") %}
+{% set planned_once = "SET plan_cache_mode = force_generic_plan" %}
+
+{# A vector's values, which are divided by the word's count if they are to be probabilities. #}
+{% macro values_of(measure) -%}
+{{ "(small_counts::float8[] || other_counts)" if measure.engines[0].on_probabilities else "weights" }}
+{%- endmacro %}
+
+{% macro scaled(measure, value, word) -%}
+{{ value }}{{ " / " ~ word ~ ".count" if measure.engines[0].on_probabilities }}
+{%- endmacro %}
+
+{# Whether a row of lex_space.word has anything to compare. #}
+{% macro is_filled(measure, word) -%}
+{{ word }}.{{ "count" if measure.engines[0].on_probabilities else "magnitude" }} > 0
+{%- endmacro %}
+
+{% macro sums(measure) -%}
+sum({{ to_sql(measure.terms[0], "x", "y") }}) AS shared,
+{{ "sum(" ~ to_sql(measure.terms[1], "x", "y") ~ ")" if measure.terms[1:] else "0" }} AS shared_b
+{%- endmacro %}
+
+{# The score of the words a and b, given those sums. #}
+{% macro score_of(measure) -%}
+{{ to_sql(measure.formula, shared="coalesce(shared, 0)", shared_b="coalesce(shared_b, 0)",
+          squares_a="a.squares", squares_b="b.squares", magnitude_a="a.magnitude",
+          magnitude_b="b.magnitude", positive_a="a.positive", positive_b="b.positive",
+          words="SELECT max(id) + 1 FROM lex_space.word WHERE model_id = a.model_id") }}
+{%- endmacro %}
+
+{# The features (id, x, y) that the words a and b share. Each of the shorter vector's is sought in
+   the longer by width_bucket, a binary search. Slicing reads a stored array into memory once. #}
+{% macro shared_features(measure) -%}
+SELECT id, {{ scaled(measure, "CASE WHEN a_is_short THEN own ELSE theirs END", "a") }} AS x,
+       {{ scaled(measure, "CASE WHEN a_is_short THEN theirs ELSE own END", "b") }} AS y
+FROM (
+    SELECT ids[:] AS long_ids, {{ values_of(measure) }}[:] AS long_values FROM lex_space.word_vector
+    WHERE model_id = a.model_id AND id = CASE WHEN a_is_short THEN b.id ELSE a.id END OFFSET 0
+) AS long, LATERAL (
+    SELECT id, own, long_values[place] AS theirs
+    FROM (
+        SELECT id, own, width_bucket(id, long_ids) AS place
+        FROM (SELECT unnest(ids) AS id, unnest({{ values_of(measure) }}) AS own FROM lex_space.word_vector
+              WHERE model_id = a.model_id AND id = CASE WHEN a_is_short THEN a.id ELSE b.id END) AS short
+        WHERE own <> 0 OFFSET 0
+    ) AS sought
+    WHERE long_ids[place] = id OFFSET 0
+) AS matched
+{%- endmacro %}
+
+-- The best pair of rows, and its score.
+CREATE FUNCTION lex_measure.space_best(
+    request lex_measure.request, space integer, rows_a integer[], rows_b integer[],
+    OUT score float8, OUT row_a integer, OUT row_b integer
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
+DECLARE
+    a record;
+    b record;
+    a_is_short boolean;
+    candidate float8;
+BEGIN
+    FOR i IN 1..coalesce(cardinality(rows_a), 0) LOOP
+        SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = rows_a[i];
+        FOR j IN 1..coalesce(cardinality(rows_b), 0) LOOP
+            SELECT * INTO b FROM lex_space.word WHERE model_id = space AND id = rows_b[j];
+            a_is_short := a.features <= b.features;
+            CASE request.measure
+{% for each in space_measures %}
+            WHEN '{{ each.name }}' THEN
+                CONTINUE WHEN NOT ({{ is_filled(each, "a") }} AND {{ is_filled(each, "b") }});
+                SELECT {{ score_of(each) }} INTO candidate
+                FROM (SELECT {{ sums(each) }} FROM ({{ shared_features(each) }}) AS feature) AS sums;
+{% endfor %}
+            END CASE;
+            IF score IS NULL OR (CASE WHEN request.is_distance THEN candidate < score ELSE candidate > score END) THEN
+                score := candidate;
+                row_a := a.id;
+                row_b := b.id;
+            END IF;
+        END LOOP;
+    END LOOP;
+END $$;
+
+CREATE FUNCTION lex_measure.space_similarity(request lex_measure.request, a text, b text)
+RETURNS float8
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    space integer := lex_measure.space_id(request.model_id);
+BEGIN
+    RETURN (lex_measure.space_best(
+        request, space,
+        (lex_measure.space_rows(space, request.wordnet_id, a, request.pos_a, request.exact)).ids,
+        (lex_measure.space_rows(space, request.wordnet_id, b, request.pos_b, request.exact)).ids)).score;
+END $$;
+
+CREATE FUNCTION lex_measure.space_similarities(request lex_measure.request, a text[], b text[])
+RETURNS float8[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    space integer := lex_measure.space_id(request.model_id);
+BEGIN
+    RETURN ARRAY(
+        WITH pair AS (SELECT * FROM unnest(a, b) WITH ORDINALITY AS pair (term_a, term_b, i)),
+{% for side in "ab" %}
+        side_{{ side }} AS MATERIALIZED (
+            SELECT term_{{ side }}, (lex_measure.space_rows(
+                space, request.wordnet_id, term_{{ side }}, request.pos_{{ side }}, request.exact)).ids
+            FROM pair GROUP BY term_{{ side }}){{ "," if loop.first }}
+{% endfor %}
+        SELECT (lex_measure.space_best(request, space, side_a.ids, side_b.ids)).score
+        FROM pair FULL JOIN side_a USING (term_a) FULL JOIN side_b USING (term_b)
+        WHERE coalesce(i, 0) > 0  -- full joins, which can never run as nested loops
+        ORDER BY i);
+END $$;
+
+CREATE FUNCTION lex_measure.space_explain(request lex_measure.request, term_a text, term_b text)
+RETURNS lex_measure.explanation
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    space integer := lex_measure.space_id(request.model_id);
+    rows_a integer[] := (lex_measure.space_rows(space, request.wordnet_id, term_a, request.pos_a, request.exact)).ids;
+    rows_b integer[] := (lex_measure.space_rows(space, request.wordnet_id, term_b, request.pos_b, request.exact)).ids;
+    best record := lex_measure.space_best(request, space, rows_a, rows_b);
+    a record;
+    b record;
+    a_is_short boolean;
+    details jsonb;
+BEGIN
+    IF rows_a = '{}' THEN
+        RETURN lex_measure.unknown_word(request, term_a, request.pos_a);
+    ELSIF rows_b = '{}' THEN
+        RETURN lex_measure.unknown_word(request, term_b, request.pos_b);
+    ELSIF best.score IS NULL THEN
+        RETURN lex_measure.undefined(format(
+            '"%s" or "%s" has no feature with a weight that %s can use.', term_a, term_b, request.measure));
+    END IF;
+    SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = best.row_a;
+    SELECT * INTO b FROM lex_space.word WHERE model_id = space AND id = best.row_b;
+    a_is_short := a.features <= b.features;
+    CASE request.measure
+{% for each in space_measures %}
+    WHEN '{{ each.name }}' THEN
+        SELECT jsonb_build_object('shared_features', coalesce(max(shared), 0), 'features', coalesce(
+            jsonb_agg(jsonb_build_object(
+                'feature', (SELECT feature FROM lex_space.feature WHERE model_id = space AND id = top.id),
+                'a', x, 'b', y, 'share', part / whole) ORDER BY abs(part) DESC, id), '[]'))
+        INTO details
+        FROM (
+            SELECT *, count(*) OVER () AS shared, sum(abs(part)) OVER () AS whole
+            FROM (SELECT *, {% for term in each.terms %}{{ to_sql(term, "x", "y") }}{{ " + " if not loop.last }}{% endfor %} AS part
+                  FROM ({{ shared_features(each) }}) AS feature) AS term
+            WHERE part <> 0 ORDER BY abs(part) DESC, id LIMIT 20
+        ) AS top;
+{% endfor %}
+    END CASE;
+    RETURN ROW(best.score, 'ok', concat_ws('/', a.word, a.pos), concat_ws('/', b.word, b.pos), details)
+        ::lex_measure.explanation;
+END $$;
+
+-- One word's score with every word, through each of its features' words.
+CREATE FUNCTION lex_measure.space_scores(measure text, space integer, row_a integer, of_pos text)
+RETURNS TABLE (word_id integer, spelling text, class text, score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off AS $$
+DECLARE
+    a record;
+BEGIN
+    SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = row_a;
+    CASE measure
+{% for each in space_measures %}
+    WHEN '{{ each.name }}' THEN
+        RETURN QUERY
+        SELECT b.id, b.word, b.pos, {{ score_of(each) }}
+        FROM (SELECT * FROM lex_space.word WHERE model_id = space) AS b
+        FULL JOIN (  -- which can never run as a nested loop
+            SELECT id, {{ sums(each) }}
+            FROM (
+                SELECT cell.id, {{ scaled(each, "own", "a") }} AS x, {{ scaled(each, "theirs", "b") }} AS y
+                FROM (SELECT unnest(ids) AS feature_id, unnest({{ values_of(each) }}) AS own
+                      FROM lex_space.word_vector WHERE model_id = space AND id = row_a) AS feature,
+                    LATERAL (SELECT unnest(ids) AS id, unnest({{ values_of(each) }}) AS theirs
+                             FROM lex_space.whole_feature_vector
+                             WHERE model_id = space AND id = feature_id) AS cell
+{% if each.engines[0].on_probabilities %}
+                    , LATERAL (SELECT (SELECT array_agg(count ORDER BY id) FROM lex_space.word
+                                       WHERE model_id = space)[cell.id + 1] AS count) AS b
+{% endif %}
+                WHERE own <> 0
+            ) AS feature
+            GROUP BY id
+        ) AS sums USING (id)
+        WHERE {{ is_filled(each, "a") }} AND coalesce({{ is_filled(each, "b") }}, false)
+            AND (of_pos IS NULL OR coalesce(b.pos, of_pos) = of_pos);
+{% endfor %}
+    END CASE;
+END $$;
+
+-- The thesaurus that is named, or the longest that gives a space's exact answers. Someone else's
+-- is trusted only if they own the space.
+CREATE FUNCTION lex_measure.thesaurus_for(of_model integer, measure text, k integer) RETURNS integer
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
+DECLARE
+    named record;
+BEGIN
+    SELECT name, kind, owner, options ->> 'measure' AS measure INTO named
+    FROM lex_catalog.model WHERE id = of_model;
+    IF named.kind = 'thesaurus' THEN
+        RETURN CASE WHEN named.measure = measure THEN of_model END;
+    END IF;
+    RETURN (
+        SELECT id FROM lex_catalog.model JOIN lex_catalog.lineage ON model_id = id
+        WHERE parent_id = of_model AND kind = 'thesaurus' AND version IS NOT NULL
+            AND options ->> 'measure' = measure AND options ->> 'prune' IS NULL AND options -> 'k' >= to_jsonb(k)
+            AND (owner = named.owner AND readers IS NULL OR lex_catalog.caller_is(owner))
+        ORDER BY options -> 'k' DESC LIMIT 1);
+END $$;
+
+CREATE FUNCTION lex_measure.space_nearest(request lex_measure.request, query text, k integer)
+RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
+DECLARE
+    space integer := lex_measure.space_id(request.model_id);
+    match record := lex_measure.space_rows(space, request.wordnet_id, query, request.pos_a, request.exact);
+    thesaurus integer := lex_measure.thesaurus_for(request.model_id, request.measure, k);
+    own_pos text;
+BEGIN
+    IF match.ids = '{}' THEN
+        RETURN;
+    ELSIF match.synset_id IS NOT NULL THEN
+        RETURN QUERY SELECT * FROM lex_measure.space_nearest_synsets(request, space, match.ids, match.synset_id);
+        RETURN;
+    END IF;
+    own_pos := pos FROM lex_space.word WHERE model_id = space AND id = match.ids[1];
+    IF thesaurus IS NOT NULL AND coalesce(request.pos_b = own_pos, true) THEN
+        RETURN QUERY
+        SELECT (SELECT word FROM lex_space.word WHERE model_id = space AND id = near.id), own_pos, score
+        FROM (SELECT unnest(word_ids[:k]) AS id, unnest(scores[:k]) AS score
+              FROM lex_space.neighbor_list WHERE model_id = thesaurus AND id = match.ids[1]) AS near;
+    ELSE
+        RETURN QUERY
+        SELECT spelling, class, score
+        FROM lex_measure.space_scores(request.measure, space, match.ids[1], coalesce(request.pos_b, own_pos))
+        WHERE word_id <> match.ids[1] AND score IS NOT NULL
+        ORDER BY lex_measure.remoteness(score, request.is_distance), spelling COLLATE "C" LIMIT k;
+    END IF;
+END $$;
+
+-- Every other synset of the same part of speech, by its best lemma.
+CREATE FUNCTION lex_measure.space_nearest_synsets(
+    request lex_measure.request, space integer, rows_a integer[], own_synset integer
+) RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    of_pos text := coalesce(request.pos_b, (
+        SELECT pos FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = own_synset));
+BEGIN
+    RETURN QUERY
+    SELECT synset.name::text, of_pos, CASE WHEN request.is_distance THEN min(score) ELSE max(score) END
+    FROM (SELECT (scored).*
+          FROM (SELECT lex_measure.space_scores(request.measure, space, unnest(rows_a), of_pos) AS scored)
+              AS each_lemma) AS scored
+    JOIN (SELECT min(id) AS word_id, normalized FROM lex_space.word
+          WHERE model_id = space AND coalesce(pos, of_pos) = of_pos GROUP BY normalized) AS lemma USING (word_id)
+    JOIN lex_wordnet.sense ON sense.model_id = request.wordnet_id AND sense.word = normalized
+    JOIN lex_wordnet.synset ON synset.model_id = request.wordnet_id AND synset.id = synset_id
+    WHERE sense.pos = of_pos AND synset_id <> own_synset
+    GROUP BY synset.name;
+END $$;
