@@ -143,16 +143,16 @@ BEGIN
     CASE request.measure
 {% for each in space_measures %}
     WHEN '{{ each.name }}' THEN
-        SELECT jsonb_build_object('shared_features', coalesce(max(shared), 0), 'features', coalesce(
-            jsonb_agg(jsonb_build_object(
-                'feature', (SELECT feature FROM lex_space.feature WHERE model_id = space AND id = top.id),
-                'a', x, 'b', y, 'share', part / whole) ORDER BY abs(part) DESC, id), '[]'))
+        SELECT jsonb_strip_nulls(jsonb_build_object(
+            'shared', coalesce(max(shared), 0),
+            'features', jsonb_agg((SELECT feature FROM lex_space.feature WHERE model_id = space AND id = top.id)),
+            'fractions', jsonb_agg(part / whole), 'weights_a', jsonb_agg(x), 'weights_b', jsonb_agg(y)))
         INTO details
         FROM (
             SELECT *, count(*) OVER () AS shared, sum(abs(part)) OVER () AS whole
             FROM (SELECT *, {% for term in each.terms %}{{ to_sql(term, "x", "y") }}{{ " + " if not loop.last }}{% endfor %} AS part
                   FROM ({{ shared_features(each) }}) AS feature) AS term
-            WHERE part <> 0 ORDER BY abs(part) DESC, id LIMIT 20
+            WHERE part <> 0 ORDER BY abs(part) DESC, id LIMIT 10
         ) AS top;
 {% endfor %}
     END CASE;

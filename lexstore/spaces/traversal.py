@@ -11,6 +11,8 @@ from lexstore.measures.vector import VectorPair
 
 from .space import Rows
 
+_SQRT = np.sqrt
+
 
 def nothing(*_: Any) -> float:
     """Stands for the functions of a measure, until `for_measure` puts them in."""
@@ -24,9 +26,13 @@ def no_term(x: float, y: float) -> float:
     return 0.0
 
 
+def _root(x: float) -> float:
+    return _SQRT(x) if x > 0 else x * 0
+
+
 def for_measure(kernel: Function, measure: Measure) -> Function:
     first, second = (*measure.terms, no_term)[:2]
-    return compiled(kernel, formula=measure.formula, term=first, second_term=second)
+    return compiled(kernel, formula=measure.formula, term=first, second_term=second, sqrt=_root)
 
 
 def score(
@@ -92,10 +98,10 @@ def score_against_all(
             for theirs in range(reverse.starts[feature], reverse.starts[feature + 1]):
                 holder, y = reverse.ids[theirs], np.float64(reverse.values[theirs])
                 shared[holder] += term(x, y)
-                if (second := second_term(x, y)) != 0:
+                second = second_term(x, y)
+                if second != 0:  # never, for most measures, and then compiled away
                     shared_b[holder] += second
         size = len(rows.starts) - 1
         for other in range(len(shared)):
-            shared[other] = score(
-                shared[other], shared_b[other], totals, word, their_totals, other, size
-            )
+            first, second = shared[other], shared_b[other]
+            shared[other] = score(first, second, totals, word, their_totals, other, size)
