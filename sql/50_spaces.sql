@@ -1,9 +1,9 @@
 -- Views of the sparse tables and their thesauri.
 
 {% call view(
-    "words", "The words of each feature space.",
-    model="The space.",
-    word="The word as the space spells it.",
+    "words", "The words of each feature space and set of vectors.",
+    model="The model.",
+    word="The word as the model spells it.",
     pos="Its part of speech, in a space that tells them apart.",
     frequency="How often the corpus has it. For a ready table, the sum of its counts.",
     normalized="lex.normalize(word), indexed for joins.",

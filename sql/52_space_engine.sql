@@ -1,6 +1,8 @@
 -- The engine of the vector measures. lexstore/spaces/scorer.py and traversal.py do the same.
 
 {% set space_measures = measures_of("space") %}
+{# Dense vectors have their own arithmetic, and share all the rest. #}
+{% set branch = "(CASE request.engine WHEN 'dense' THEN 'dense' ELSE request.measure END)" %}
 {% set planned_once = "SET plan_cache_mode = force_generic_plan" %}
 
 {# A vector's values, which are divided by the word's count if they are to be probabilities. #}
@@ -67,7 +69,9 @@ BEGIN
         FOR j IN 1..coalesce(cardinality(rows_b), 0) LOOP
             SELECT * INTO b FROM lex_space.word WHERE model_id = space AND id = rows_b[j];
             a_is_short := a.features <= b.features;
-            CASE request.measure
+            CASE {{ branch }}
+            WHEN 'dense' THEN
+                candidate := lex_measure.dense_pair(request.measure, space, a.id, b.id);
 {% for each in space_measures %}
             WHEN '{{ each.name }}' THEN
                 CONTINUE WHEN NOT ({{ is_filled(each, "a") }} AND {{ is_filled(each, "b") }});
@@ -140,7 +144,9 @@ BEGIN
     SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = best.row_a;
     SELECT * INTO b FROM lex_space.word WHERE model_id = space AND id = best.row_b;
     a_is_short := a.features <= b.features;
-    CASE request.measure
+    CASE {{ branch }}
+    WHEN 'dense' THEN
+        details := '{}';
 {% for each in space_measures %}
     WHEN '{{ each.name }}' THEN
         SELECT jsonb_strip_nulls(jsonb_build_object(
@@ -161,14 +167,18 @@ BEGIN
 END $$;
 
 -- One word's score with every word, through each of its features' words.
-CREATE FUNCTION lex_measure.space_scores(measure text, space integer, row_a integer, of_pos text)
+CREATE FUNCTION lex_measure.space_scores(
+    request lex_measure.request, space integer, row_a integer, of_pos text
+)
 RETURNS TABLE (word_id integer, spelling text, class text, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off AS $$
 DECLARE
     a record;
 BEGIN
     SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = row_a;
-    CASE measure
+    CASE {{ branch }}
+    WHEN 'dense' THEN
+        RETURN QUERY SELECT * FROM lex_measure.dense_scores(request.measure, space, row_a, of_pos);
 {% for each in space_measures %}
     WHEN '{{ each.name }}' THEN
         RETURN QUERY
@@ -241,7 +251,7 @@ BEGIN
     ELSE
         RETURN QUERY
         SELECT spelling, class, score
-        FROM lex_measure.space_scores(request.measure, space, match.ids[1], coalesce(request.pos_b, own_pos))
+        FROM lex_measure.space_scores(request, space, match.ids[1], coalesce(request.pos_b, own_pos))
         WHERE word_id <> match.ids[1] AND score IS NOT NULL
         ORDER BY lex_measure.remoteness(score, request.is_distance), spelling COLLATE "C" LIMIT k;
     END IF;
@@ -259,7 +269,7 @@ BEGIN
     RETURN QUERY
     SELECT synset.name::text, of_pos, CASE WHEN request.is_distance THEN min(score) ELSE max(score) END
     FROM (SELECT (scored).*
-          FROM (SELECT lex_measure.space_scores(request.measure, space, unnest(rows_a), of_pos) AS scored)
+          FROM (SELECT lex_measure.space_scores(request, space, unnest(rows_a), of_pos) AS scored)
               AS each_lemma) AS scored
     JOIN (SELECT min(id) AS word_id, normalized FROM lex_space.word
           WHERE model_id = space AND coalesce(pos, of_pos) = of_pos GROUP BY normalized) AS lemma USING (word_id)

@@ -27,6 +27,7 @@ def sparse_engine(model_kind: str, on_probabilities: bool = False) -> SparseEngi
 
 WEIGHTED = (sparse_engine("space"), sparse_engine("thesaurus"))
 PROBABILISTIC = (sparse_engine("space", True), sparse_engine("thesaurus", True))
+DENSE = Engine("dense", "vectors", "lexstore.vectors.scorer:DenseScorer")
 
 
 class VectorPair(NamedTuple):
@@ -72,13 +73,13 @@ def divergence_saved(p: Number, q: Number) -> Number:
     return where(minimum(p, q) > 0, p * log2(1 + ratio(q, p)) + q * log2(1 + ratio(p, q)), 0)
 
 
-@measure(*WEIGHTED, terms=(product,), range=(-1, 1))
+@measure(*WEIGHTED, DENSE, terms=(product,), range=(-1, 1))
 def cosine(pair: VectorPair) -> Number:
     """The cosine of the angle between two vectors."""
     return ratio(pair.shared, sqrt(pair.squares_a * pair.squares_b))
 
 
-@measure(*WEIGHTED, terms=(product,), range=(0, math.inf), is_distance=True)
+@measure(*WEIGHTED, DENSE, terms=(product,), range=(0, math.inf), is_distance=True)
 def euclidean(pair: VectorPair) -> Number:
     """The straight-line (L2) distance between two vectors."""
     return sqrt(pair.squares_a + pair.squares_b - 2 * pair.shared)

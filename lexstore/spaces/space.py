@@ -1,4 +1,4 @@
-"""A stored sparse table in memory: its words, and its rows as arrays."""
+"""A stored sparse table in memory: its rows as arrays."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from lexstore.arrays import Array, Floats, Ragged
 from lexstore.catalog import Catalog, Model
-from lexstore.words import normalize
 
 from .counts import Matrix
 
@@ -66,53 +65,3 @@ def read_counts(catalog: Catalog, model: Model) -> Matrix:
 def _matrix(model: Model, ids: Ragged, values: Array) -> Matrix:
     starts = ids.starts.astype(np.int32) if ids.starts[-1] < 2**31 else ids.starts
     return csr_array((values, ids.values, starts), (len(starts) - 1, model.details["features"]))
-
-
-class Words:
-    """A space's words. `lex_measure.space_words` matches them in the same way."""
-
-    def __init__(self, catalog: Catalog, model: Model) -> None:
-        self._catalog, self._model = catalog, model
-        self.texts: list[str]
-        self.pos: list[str | None]
-        self.texts, self.pos, self._normalized = catalog.read(
-            model, "lex_space.word", "word", "pos", "normalized"
-        )
-
-    @cached_property
-    def classes(self) -> Array:
-        """Each word's part of speech, or ""."""
-        return np.array([pos or "" for pos in self.pos])
-
-    @cached_property
-    def _variants(self) -> dict[str, list[int]]:
-        return _grouped(self._normalized, list(range(len(self.texts))))
-
-    @cached_property
-    def _lemmas(self) -> dict[str, list[int]]:
-        forms, ids = self._catalog.read(self._model, "lex_space.form", "form", "word_id")
-        return _grouped(forms, ids.tolist())
-
-    def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
-        """A word's row in each part of speech, the best match first."""
-        key = normalize(term)
-        ids = sorted(self._variants.get(key, ()), key=lambda each: self.texts[each] != term)
-        return self.one_a_class(ids if exact else ids + self._lemmas.get(key, []), pos)
-
-    def variants(self, lemma: str, pos: str | None) -> list[int]:
-        """The rows of a wordnet's normalized lemma, whose part of speech the space may lack."""
-        return self.one_a_class(self._variants.get(lemma, []), pos if self._model.has_pos else None)
-
-    def one_a_class(self, ids: list[int], pos: str | None) -> list[int]:
-        firsts: dict[str | None, int] = {}
-        for each in ids:
-            if pos in (None, self.pos[each]):
-                firsts.setdefault(self.pos[each], each)
-        return list(firsts.values())
-
-
-def _grouped(keys: list[str], ids: list[int]) -> dict[str, list[int]]:
-    groups: dict[str, list[int]] = {}
-    for key, each in zip(keys, ids, strict=True):
-        groups.setdefault(key, []).append(each)
-    return groups

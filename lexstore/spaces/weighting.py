@@ -1,6 +1,5 @@
 """Applies a weight's formula to many cells at once."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -9,28 +8,13 @@ from scipy.sparse import csr_array
 
 from lexstore.arrays import Array, Floats
 from lexstore.errors import InvalidOption, check_choice
-from lexstore.kernels import rebind
 from lexstore.measures.weights import SMOOTHING, WEIGHTS, Weight
 
 from .counts import FeatureTable, Matrix
+from .formulas import on_arrays
 
 WeightName = Annotated[str, f"One of {', '.join(WEIGHTS)}."]
 
-
-def _operator(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *arrays: function(*arrays)  # `rebind` takes only Python functions
-
-
-# A stored cell's count and totals are all above zero, so nothing here is undefined.
-_OPERATORS: dict[str, Callable[..., Any]] = {
-    "ratio": _operator(np.divide),
-    "ln": _operator(np.log),
-    "sqrt": _operator(np.sqrt),
-    "minimum": _operator(np.minimum),
-    "maximum": _operator(np.maximum),
-    "absolute": _operator(np.abs),
-    "where": _operator(np.where),
-}
 _CELLS_IN_CACHE = 1 << 15
 
 
@@ -50,7 +34,7 @@ class Weigher:
 
     def __init__(self, table: FeatureTable, weight: Weight) -> None:
         self.table = table
-        self._formula: Callable[..., Any] = rebind(weight, _OPERATORS)
+        self._formula = on_arrays(weight)
         self.word_totals, self.feature_totals = table.counts.row_totals, table.counts.column_totals
         self.smoothed_totals = self.feature_totals**SMOOTHING
         self.total, self.smoothed_total = self.word_totals.sum(), self.smoothed_totals.sum()

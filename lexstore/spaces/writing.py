@@ -1,6 +1,6 @@
 """Weights a table of counts and stores it, for a model of any kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from lexstore import progress
 from lexstore.arrays import Array, Floats, Ragged, starts_of
 from lexstore.catalog.draft import Draft
+from lexstore.database.columns import Column
 from lexstore.measures.weights import Weight
 from lexstore.words import normalize
 
@@ -38,17 +39,17 @@ def write_space(draft: Draft, table: FeatureTable, weight: Weight) -> None:
 
     squares, magnitude, positive = np.concatenate(totals, axis=1)
     frequencies = table.word_frequencies
-    draft.write(
-        "lex_space.word",
-        word=table.words,
-        normalized=list(map(normalize, table.words)),
+    write_words(
+        draft,
+        table.words,
+        table.pos,
+        table.forms,
         frequency=counts.row_totals if frequencies is None else frequencies,
         count=counts.row_totals,
         squares=squares,
         magnitude=magnitude,
         positive=positive,
         features=np.concatenate(sizes),
-        **_given(pos=table.pos),
     )
     draft.write(
         "lex_space.feature",
@@ -56,13 +57,25 @@ def write_space(draft: Draft, table: FeatureTable, weight: Weight) -> None:
         count=counts.column_totals,
         **_given(relation=table.relations, frequency=table.feature_frequencies),
     )
-    if table.forms:
-        forms, word_ids = zip(*table.forms, strict=True)
-        draft.write("lex_space.form", form=forms, word_id=word_ids)
-    draft.has_pos = table.pos is not None
     cells = sum(int(each.sum()) for each in sizes)
     sizes_of = {"words": len(table.words), "features": len(table.features), "cells": cells}
     draft.details |= _given(tokens=table.tokens, **sizes_of, is_symmetric=table.is_symmetric)
+
+
+def write_words(
+    draft: Draft,
+    words: Sequence[str],
+    pos: Sequence[str | None] | None,
+    forms: Sequence[tuple[str, int]],
+    **columns: Column | None,
+) -> None:
+    """Append to the words of a sparse or dense model, and to their inflected forms."""
+    normalized = list(map(normalize, words))
+    draft.write("lex_space.word", word=words, normalized=normalized, **_given(pos=pos, **columns))
+    if forms:
+        spellings, word_ids = zip(*forms, strict=True)
+        draft.write("lex_space.form", form=spellings, word_id=word_ids)
+    draft.has_pos = pos is not None
 
 
 def _given(**values: Any) -> dict[str, Any]:

@@ -1,0 +1,107 @@
+"""What sparse and dense models share in memory: from words to rows, and from rows to answers."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lexstore.arrays import Array, Floats
+from lexstore.catalog import Catalog, Model
+from lexstore.kernels import in_blocks
+from lexstore.scoring.request import Request
+from lexstore.scoring.results import Neighbor
+from lexstore.scoring.scorer import Scorer
+from lexstore.scoring.terms import text_of
+
+from .matching import Matcher, Words
+
+_PAIRS_A_BLOCK = 5000
+
+
+class RowScorer(Scorer):
+    """A term may stand for several rows, and a pair of terms takes its best pair of rows."""
+
+    def __init__(self, catalog: Catalog, request: Request, model: Model) -> None:
+        """`model` is the one whose words are in `lex_space.word`."""
+        super().__init__(catalog, request)
+        self.words = catalog.load(Words, model)
+        self._a = Matcher(catalog, request, self.words, request.pos_a)
+        self._b = Matcher(catalog, request, self.words, request.pos_b)
+        self._best = np.fmin if request.measure.is_distance else np.fmax
+
+    @abstractmethod
+    def pair_scores(self, a: Array, b: Array) -> Floats:
+        """The score of rows `a[i]` and `b[i]`."""
+
+    @abstractmethod
+    def table(self, rows: Array, columns: Array) -> Floats:
+        """The score of each of `rows` with each of `columns`."""
+
+    @abstractmethod
+    def neighbors(self, row: int, pos: str | None, k: int) -> list[Neighbor]:
+        """The closest other rows, among those with this part of speech if one is given."""
+
+    def rivals(self, scores: Floats, row: int, pos: str | None) -> Floats:
+        """Blank the scores of the rows that cannot be neighbours."""
+        if pos:
+            scores[self.words.classes != pos] = np.nan
+        scores[row] = np.nan
+        return scores
+
+    def similarity(self, a: Any, b: Any) -> float | None:
+        pairs = [(row_a, row_b) for row_a in self._a.rows(a) for row_b in self._b.rows(b)]
+        if not pairs:
+            return None
+        scores = self.pair_scores(*np.array(pairs).T.copy())
+        score = float(scores[0] if len(pairs) == 1 else self._best.reduce(scores))
+        return None if math.isnan(score) else score
+
+    def similarities(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
+        rows_a, rows_b = self._a.rows_of(a), self._b.rows_of(b)
+        partners = rows_b.take(rows_a.owners())
+        owners = partners.owners()
+        first, second = rows_a.values[owners], partners.values
+        order = np.argsort(np.minimum(first, second))
+        scores = np.empty(len(order))
+
+        def work(block: slice) -> None:
+            scores[order[block]] = self.pair_scores(first[order[block]], second[order[block]])
+
+        in_blocks(work, len(order), _PAIRS_A_BLOCK)
+        return self._best_of(scores, partners.starts[rows_a.starts], 0)
+
+    def matrix(self, rows: Sequence[Any], columns: Sequence[Any]) -> Floats:
+        rows_a, rows_b = self._a.rows_of(rows), self._b.rows_of(columns)
+        scores = self.table(rows_a.values, rows_b.values)
+        return self._best_of(self._best_of(scores, rows_a.starts, 0), rows_b.starts, 1)
+
+    def nearest(self, word: Any, k: int) -> list[Neighbor]:
+        rows = self._a.rows(word)
+        if not rows:
+            return []
+        if self._a.is_synset(word):
+            return self._nearest_synsets(word, k)
+        return self.neighbors(rows[0], self.request.pos_b or self.words.pos[rows[0]], k)
+
+    def _nearest_synsets(self, synset: Any, k: int) -> list[Neighbor]:
+        """Left to the server, which has the index from words to synsets."""
+        request = self.request
+        options = [request.measure.name, str(request.model), request.pos_a, request.pos_b]
+        rows = self.catalog.database.query(
+            "SELECT word, score FROM lex.nearest(%s, %s, %s, %s, pos_b => %s, k => %s)",
+            [text_of(synset), *options, min(k, 2**31 - 1)],
+        )
+        return [Neighbor(*row) for row in rows]
+
+    def _best_of(self, scores: Floats, starts: Array, axis: int) -> Floats:
+        """The best score in each group along an axis, and NaN for an empty group."""
+        sizes = np.diff(starts)
+        if (sizes == 1).all():
+            return scores
+        best = np.full((*scores.shape[:axis], len(sizes), *scores.shape[axis + 1 :]), np.nan)
+        if scores.size:
+            filled = (slice(None),) * axis + (sizes > 0,)
+            best[filled] = self._best.reduceat(scores, starts[:-1][sizes > 0], axis)
+        return best
