@@ -1,13 +1,13 @@
 """From what a query says, a word or a synset, to rows of a space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged
+from lexstore.arrays import Array, Floats, Ragged
 from lexstore.catalog import Catalog, Model
 from lexstore.scoring.request import Request
 from lexstore.scoring.scorer import TermIds
@@ -34,12 +34,22 @@ class Words:
 
     @cached_property
     def _variants(self) -> dict[str, list[int]]:
-        return _grouped(self._normalized, list(range(len(self.texts))))
+        return _grouped(zip(self._normalized, count()))
 
     @cached_property
     def _lemmas(self) -> dict[str, list[int]]:
+        return _grouped(self.forms)
+
+    @property
+    def forms(self) -> list[tuple[str, int]]:
+        """Each inflected form, with the id of its word."""
         forms, ids = self._catalog.read(self._model, "lex_space.form", "form", "word_id")
-        return _grouped(forms, ids.tolist())
+        return list(zip(forms, ids.tolist(), strict=True))
+
+    @property
+    def frequencies(self) -> Floats:
+        frequencies: Floats = self._catalog.read(self._model, "lex_space.word", "frequency")[0]
+        return frequencies
 
     def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
         """A word's row in each part of speech, the best match first."""
@@ -59,9 +69,9 @@ class Words:
         return list(firsts.values())
 
 
-def _grouped(keys: list[str], ids: list[int]) -> dict[str, list[int]]:
+def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
     groups: dict[str, list[int]] = {}
-    for key, each in zip(keys, ids, strict=True):
+    for key, each in pairs:
         groups.setdefault(key, []).append(each)
     return groups
 

@@ -4,7 +4,11 @@ import random
 from collections import Counter
 
 import numpy as np
+import pytest
 from scipy.spatial import distance
+
+from lexstore.kernels import rebind
+from lexstore.spaces import traversal
 
 
 def random_sentences(seed=0, sentences=300, words=60):
@@ -83,6 +87,28 @@ def all_scores(store, model, measure):
     with np.errstate(all="ignore"):
         scores = [[formula(x, y) if x.any() and y.any() else np.nan for y in rows] for x in rows]
     return words, np.array(scores)
+
+
+def same_ranking(found, expected):
+    assert [word for word, _ in found] == [word for word, _ in expected]
+    assert [score for _, score in found] == pytest.approx([s for _, s in expected], abs=1e-9)
+
+
+def compile_only_for(measure, monkeypatch):
+    """Compiling takes a second a kernel, so for most measures they run as plain Python."""
+    if measure != "cosine":
+        monkeypatch.setattr(traversal, "compiled", lambda kernel, **names: rebind(kernel, names))
+
+
+def conllu(*sentences):
+    """CoNLL-U from sentences of `form/lemma/UPOS/head/relation`, and comments."""
+    lines = []
+    for sentence in sentences:
+        for index, token in enumerate([] if sentence.startswith("#") else sentence.split(), 1):
+            form, lemma, tag, head, relation = token.split("/")
+            lines.append(f"{index}\t{form}\t{lemma}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_")
+        lines.append(sentence if sentence.startswith("#") else "")
+    return "\n".join(lines) + "\n"
 
 
 def ranking(words, scores, word, measure, k):
