@@ -10,6 +10,20 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
+-- The synset ids of both sides of each pair, in order. Each distinct term is looked up once.
+CREATE FUNCTION lex_measure.resolved_pairs(request lex_measure.request, a text[], b text[])
+RETURNS TABLE (ids_a integer[], ids_b integer[])
+LANGUAGE sql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+    WITH terms_a AS MATERIALIZED (
+        SELECT x, lex_measure.ids_a(request, x) FROM (SELECT DISTINCT unnest(a)) AS term (x)
+    ), terms_b AS MATERIALIZED (
+        SELECT y, lex_measure.ids_b(request, y) FROM (SELECT DISTINCT unnest(b)) AS term (y)
+    )
+    SELECT ids_a, ids_b
+    FROM unnest(a, b) WITH ORDINALITY AS pair (x, y, i) LEFT JOIN terms_a USING (x) LEFT JOIN terms_b USING (y)
+    ORDER BY i
+$$;
+
 -- Turns scored synsets into the answers to a query: other synsets for a synset, and for a word
 -- the other words, each with its best sense.
 CREATE FUNCTION lex_measure.neighbors(

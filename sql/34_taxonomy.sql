@@ -10,42 +10,69 @@
     taxonomy_depth="x.taxonomy_depth", ic_a="x.ic", ic_b="y.ic", ic_lcs="x.ancestor_ics" ~ at_x) %}
 {% macro best(measure) %}{{ "min" if measure.is_distance else "max" }}({{ to_sql(measure.formula, **facts) }}){% endmacro %}
 
-CREATE FUNCTION lex_measure.taxonomy_best(request lex_measure.request, a integer[], b integer[])
-RETURNS float8
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-BEGIN
-    CASE request.measure
-{% for measure in measures_of("taxonomy") %}
-    WHEN '{{ measure.name }}' THEN RETURN (
-        SELECT {{ best(measure) }}
-        FROM lex_wordnet.ancestry AS x, lex_wordnet.ancestry AS y, LATERAL {{ shared }}
-            AND x.model_id = request.model_id AND x.id = ANY (a)
-            AND y.model_id = request.model_id AND y.id = ANY (b));
-{% endfor %}
-    END CASE;
-END $$;
+{# The score of two rows, and that of two arrays of synset ids. #}
+{% macro of_rows(measure) %}(SELECT {{ best(measure) }} FROM {{ shared }}){% endmacro %}
+{% macro of_senses(measure, a, b) -%}
+(SELECT {{ best(measure) }}
+            FROM lex_wordnet.ancestry AS x, lex_wordnet.ancestry AS y, LATERAL {{ shared }}
+                AND x.model_id = request.model_id AND x.id = ANY ({{ a }})
+                AND y.model_id = request.model_id AND y.id = ANY ({{ b }}))
+{%- endmacro %}
 
 CREATE FUNCTION lex_measure.taxonomy_similarity(request lex_measure.request, a text, b text)
 RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-BEGIN
-    RETURN lex_measure.taxonomy_best(request, lex_measure.ids_a(request, a), lex_measure.ids_b(request, b));
-END $$;
-
-CREATE FUNCTION lex_measure.taxonomy_similarities(request lex_measure.request, a text[], b text[])
-RETURNS float8[]
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    maybe_names boolean := a LIKE '%.__' AND b LIKE '%.__' AND request.pos_a IS NULL AND request.pos_b IS NULL;
+    score float8;
+    ids_a integer[];
+    ids_b integer[];
 BEGIN
     CASE request.measure
 {% for measure in measures_of("taxonomy") %}
-    WHEN '{{ measure.name }}' THEN RETURN ARRAY(
-        SELECT CASE WHEN x.id + y.id IS NOT NULL AND request.pos_a IS NULL AND request.pos_b IS NULL
-            THEN (SELECT {{ best(measure) }} FROM {{ shared }})
-            ELSE lex_measure.taxonomy_similarity(request, pair.a, pair.b) END
-        FROM unnest(a, b) WITH ORDINALITY AS pair (a, b, i)
-        LEFT JOIN lex_wordnet.ancestry AS x ON x.model_id = request.model_id AND x.name = pair.a
-        LEFT JOIN lex_wordnet.ancestry AS y ON y.model_id = request.model_id AND y.name = pair.b
-        ORDER BY i);
+    WHEN '{{ measure.name }}' THEN
+        IF maybe_names THEN
+            SELECT {{ best(measure) }} INTO score
+            FROM lex_wordnet.ancestry AS x, lex_wordnet.ancestry AS y, LATERAL {{ shared }}
+                AND x.model_id = request.model_id AND x.name = a
+                AND y.model_id = request.model_id AND y.name = b;
+        END IF;
+        IF score IS NULL THEN
+            ids_a := lex_measure.ids_a(request, a);
+            ids_b := lex_measure.ids_b(request, b);
+            score := {{ of_senses(measure, "ids_a", "ids_b") }};
+        END IF;
+{% endfor %}
+    END CASE;
+    RETURN score;
+END $$;
+
+-- Under the batch's setting, each of this function's statements would be planned for every pair.
+CREATE FUNCTION lex_measure.one_score(request lex_measure.request, a text, b text) RETURNS float8
+LANGUAGE sql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+    SELECT lex_measure.taxonomy_similarity(request, a, b)
+$$;
+
+CREATE FUNCTION lex_measure.taxonomy_similarities(request lex_measure.request, a text[], b text[])
+RETURNS float8[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SET work_mem = '64MB' AS $$
+DECLARE
+    by_name boolean := a[1] LIKE '%.__' AND request.pos_a IS NULL AND request.pos_b IS NULL;
+BEGIN
+    CASE request.measure
+{% for measure in measures_of("taxonomy") %}
+    WHEN '{{ measure.name }}' THEN
+        IF by_name THEN RETURN ARRAY(
+            SELECT CASE WHEN x.id + y.id IS NOT NULL THEN {{ of_rows(measure) }}
+                ELSE lex_measure.one_score(request, pair.a, pair.b) END
+            FROM unnest(a, b) WITH ORDINALITY AS pair (a, b, i)
+            LEFT JOIN lex_wordnet.ancestry AS x ON x.model_id = request.model_id AND x.name = pair.a COLLATE "C"
+            LEFT JOIN lex_wordnet.ancestry AS y ON y.model_id = request.model_id AND y.name = pair.b COLLATE "C"
+            ORDER BY i);
+        END IF;
+        RETURN ARRAY(
+            SELECT {{ of_senses(measure, "ids_a", "ids_b") }}
+            FROM lex_measure.resolved_pairs(request, a, b));
 {% endfor %}
     END CASE;
 END $$;

@@ -14,7 +14,8 @@ CASE request.engine
 
 CREATE OR REPLACE FUNCTION lex.similarity(a text, b text, measure text, {{ options }})
 RETURNS double precision
-LANGUAGE plpgsql STABLE PARALLEL SAFE COST 2000 {{ as_owner }} AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 2000 {{ as_owner }}
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     request lex_measure.request := lex_measure.resolve({{ passed }});
 BEGIN

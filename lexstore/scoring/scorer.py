@@ -3,18 +3,21 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from lexstore.arrays import Array, Floats
 from lexstore.catalog import Catalog
+from lexstore.corpus.numbering import Numbering
 
 from .request import Request
 from .results import Neighbor
 from .terms import text_of
 
 _MAX_REMEMBERED = 2_000_000
+_LEAST_FOR_A_KERNEL = 16_000
 
 
 class Scorer(ABC):
@@ -62,6 +65,7 @@ class TermIds(dict[Any, int]):
     def __init__(self, find: Callable[[str], int], unknown: int = -1) -> None:
         super().__init__()
         self._find, self._unknown = find, unknown
+        self._tables: list[tuple[Numbering, Array]] = []  # those that no thread is using
 
     def __missing__(self, term: Any) -> int:
         text = text_of(term)
@@ -72,4 +76,24 @@ class TermIds(dict[Any, int]):
         return found
 
     def of(self, terms: Sequence[Any]) -> Array:
+        if len(terms) >= _LEAST_FOR_A_KERNEL:
+            with suppress(TypeError, ValueError):  # not all of them are plain text
+                return self._of_texts(terms)
         return np.fromiter(map(self.__getitem__, terms), np.int64, len(terms))
+
+    def _of_texts(self, texts: Sequence[str]) -> Array:
+        """A dictionary waits on memory for each word in turn; a kernel over their bytes does not."""
+        data = "\0".join(texts).encode() + b"\0"
+        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
+        if len(ends) != len(texts):
+            raise ValueError("a word holds the separator")
+        try:
+            numbering, ids = self._tables.pop()
+        except IndexError:
+            numbering, ids = Numbering(), np.empty(0, np.int64)
+        numbers = numbering.of_spans(data, np.append(0, ends[:-1] + 1), ends)
+        if new := numbering.texts[len(ids) :]:
+            ids = np.append(ids, np.fromiter(map(self.__getitem__, new), np.int64, len(new)))
+        if len(ids) < _MAX_REMEMBERED:
+            self._tables.append((numbering, ids))
+        return ids[numbers]

@@ -18,7 +18,7 @@ from .scorer import WordnetScorer
 from .terms import sense_at, sense_count
 
 _IC, _DEPTH, _TAXONOMY_DEPTH = range(3)
-_PAIRS_A_BLOCK = 30_000
+_PAIRS_A_BLOCK = 16_000
 _CELLS_A_BLOCK = 500_000
 
 
@@ -115,12 +115,8 @@ def formula(pair: ConceptPair) -> float:
 
 
 def _through(facts: Floats, ancestor: int, distance: int, a: int, ic_b: float) -> float:
-    above, own = facts[ancestor], facts[a]
-    return formula(
-        ConceptPair(
-            float(distance), above[_DEPTH], own[_TAXONOMY_DEPTH], own[_IC], ic_b, above[_IC]
-        )
-    )
+    depths = facts[ancestor, _DEPTH], facts[a, _TAXONOMY_DEPTH]
+    return formula(ConceptPair(float(distance), *depths, facts[a, _IC], ic_b, facts[ancestor, _IC]))
 
 
 def score_pair(
