@@ -1,0 +1,36 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from lexstore.database.expressions import to_sql
+from lexstore.kernels import compiled
+from lexstore.measures.operators import absolute, ln, maximum, minimum, ratio, sqrt, where
+
+
+def quotients(x, y):
+    return ratio(1, x) - ratio(x - 1, 2 * y, if_zero=7) * 3
+
+
+def roots(x, y):
+    return ln(x) + sqrt(y)
+
+
+def extremes(x, y):
+    return minimum(x, y) - 2 * maximum(absolute(x), y)
+
+
+def choices(x, y):
+    return where(x * y > 0, ratio(x, ratio(y, 3)), 0)
+
+
+@pytest.mark.parametrize("formula", [quotients, roots, extremes, choices])
+def test_a_formula_means_the_same_in_python_numba_and_sql(module_store, formula):
+    pairs = list(itertools.product([-2.0, 0.0, 0.5, 3.0, math.nan], repeat=2))
+    columns = [[None if math.isnan(v) else v for v in side] for side in zip(*pairs, strict=True)]
+    query = f"SELECT {to_sql(formula, 'x', 'y')} FROM unnest(%s::float8[], %s::float8[]) t (x, y)"
+    in_sql = np.array(module_store.sql(query, columns), float).ravel()
+    expected = [formula(*pair) for pair in pairs]
+    np.testing.assert_allclose(in_sql, expected, rtol=1e-15)
+    np.testing.assert_allclose([compiled(formula)(*pair) for pair in pairs], expected, rtol=1e-15)
