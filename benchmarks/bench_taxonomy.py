@@ -112,11 +112,15 @@ def run(bench):
     _in_sql(bench, names_a[:200_000], names_b[:200_000], words, against_nltk)
     _lesk(bench, names_a, names_b, words)
 
-    ours = min(process([LEXSTORE, "similarity", "car", "bicycle", "-m", "lin"])[0] for _ in range(5))
+    ours = min(
+        process([LEXSTORE, "similarity", "car", "bicycle", "-m", "lin"])[0] for _ in range(5)
+    )
     peer = process([sys.executable, "-c", NLTK_WORDS])[0]
     bench.times("a whole `lexstore similarity` process", ours, "NLTK", peer, 5)
     ours, peer = (process([sys.executable, "-c", code])[1] for code in (OUR_MILLION, NLTK_MILLION))
-    bench.report("peak memory, a million pairs", f"{ours:.0f} MB", f"NLTK: {peer:.0f} MB", peer / ours, 2)
+    bench.report(
+        "peak memory, a million pairs", f"{ours:.0f} MB", f"NLTK: {peer:.0f} MB", peer / ours, 2
+    )
 
 
 def _in_sql(bench, a, b, words, against_nltk):

@@ -25,7 +25,7 @@ def connect(url: "str | Engine | None" = None, *, embedded: bool = True) -> Stor
         stamp.require_current(store.database)
         return store
     if stamp.stored_stamp(store.database) != stamp.client_stamp():
-        _install(store.database)
+        _install(store.database, if_changed=True)
     if not store.database.value("SELECT filled FROM lex_catalog.store"):
         _fill(store)
     return store
@@ -35,7 +35,7 @@ def init(url: "str | Engine | None" = None, *, empty: bool = False) -> Store:
     """Create a store and, unless `empty`, load the starter models that it lacks."""
     store = Store(Database(find_server(url)))
     if stamp.stored_stamp(store.database) is None or store.database.server.embedded:
-        _install(store.database)
+        _install(store.database, if_changed=True)
     stamp.require_current(store.database)
     _fill(store, empty)
     return store
@@ -57,15 +57,15 @@ def loaders() -> dict[str, Callable[[], Callable[..., Any]]]:
     return {point.name: point.load for point in entry_points(group=LOADER_GROUP)}
 
 
-def _install(database: Database) -> None:
+def _install(database: Database, if_changed: bool = False) -> None:
     from lexstore.schema import install
 
-    install(database)
+    install(database, if_changed)
 
 
 def _fill(store: Store, empty: bool = False) -> None:
     with store.database.transaction() as connection:
-        # The row's lock makes a second first use wait, and then find the models there.
+        connection.execute(stamp.LOCK_SCHEMA)  # a second first use waits, and finds the models
         connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.execute("UPDATE lex_catalog.store SET filled = true")
         if not empty:

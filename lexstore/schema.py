@@ -8,7 +8,7 @@ from alembic.config import Config
 from lexstore.database.expressions import to_sql
 from lexstore.database.pool import ERROR_CODES, Database
 from lexstore.database.servers import Connection
-from lexstore.database.stamp import client_stamp, package_folder, refuse_newer, stored_stamp
+from lexstore.database.stamp import LOCK_SCHEMA, client_stamp, package_folder, refuse_newer, stored_stamp
 from lexstore.errors import Error, PermissionDenied
 from lexstore.measures import MEASURES
 from lexstore.wordnet import vocabulary
@@ -17,19 +17,21 @@ from lexstore.words import letter_folds
 OLDEST_POSTGRESQL = 15
 
 
-def install(database: Database) -> None:
+def install(database: Database, if_changed: bool = False) -> None:
     """Bring the database to this release. Views and functions are replaced in place."""
     with database.transaction() as connection:
-        connection.execute("SELECT pg_advisory_xact_lock(hashtext('lexstore schema'))")
+        connection.execute(LOCK_SCHEMA)
         _check_server(connection)
-        refuse_newer(stored_stamp(database))
+        stored, stamp = stored_stamp(database), client_stamp()
+        refuse_newer(stored)
+        if if_changed and stored == stamp:  # another process did it while this one waited
+            return
         connection.execute("SET LOCAL search_path = pg_catalog; SET LOCAL statement_timeout = 0")
         connection.execute("SET LOCAL check_function_bodies = off")  # a body may call a later file
         connection.execute("CREATE SCHEMA IF NOT EXISTS lex_catalog")
         _migrate(connection)
         for script in render_scripts().values():
             connection.execute(script.encode())
-        stamp = client_stamp()
         connection.execute(
             "UPDATE lex_catalog.store SET release = %s, digest = %s", [stamp.release, stamp.digest]
         )

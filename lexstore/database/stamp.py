@@ -12,6 +12,9 @@ from lexstore.release import RELEASE
 from . import settings
 from .pool import Database
 
+# Held while the schema is installed and while the store is filled, which must not overlap.
+LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('lexstore schema'))"
+
 
 class Stamp(NamedTuple):
     revision: str  # of the tables

@@ -16,7 +16,10 @@ with lexstore.connect(sys.argv[1]).catalog.new_model("toy", "wordnet", replace=T
     print("written", flush=True)
     time.sleep(60)
 """
-FLAT = {name: (lemmas, ["00000001-n"] * ("n" in name[-1] and bool(up)), text) for name, (lemmas, up, text) in LANDSCAPE.items()}
+FLAT = {
+    name: (lemmas, ["00000001-n"] * ("n" in name[-1] and bool(up)), text)
+    for name, (lemmas, up, text) in LANDSCAPE.items()
+}
 
 
 def test_a_model_records_where_it_came_from(store, tmp_path):

@@ -6,7 +6,9 @@ import pytest
 
 from support import run_lexstore
 
-PAIRS = "Word 1;Word 2;POS;note\r\ncar;bicycle;N;=1+1\r\n;;;\r\nnull;xyzzy;;\r\nrun;walk;verb;\"a;b\"\r\n"
+PAIRS = (
+    'Word 1;Word 2;POS;note\r\ncar;bicycle;N;=1+1\r\n;;;\r\nnull;xyzzy;;\r\nrun;walk;verb;"a;b"\r\n'
+)
 
 
 def test_similarity_shows_each_score_with_its_model(starter, cli):
@@ -61,7 +63,9 @@ def test_score_keeps_the_rows_and_columns_of_a_spreadsheet(starter, cli, tmp_pat
 
 def test_sql_runs_a_query_or_opens_psql(starter, cli):
     assert cli(starter, "sql", "SELECT '100%' AS x, NULL AS y", "--csv")[1] == "x,y\n100%,\n"
-    done = run_lexstore("sql", url=starter.database.server.url, input="SELECT lex.normalize('Я_B');")
+    done = run_lexstore(
+        "sql", url=starter.database.server.url, input="SELECT lex.normalize('Я_B');"
+    )
     assert "я b" in done.stdout
 
 
@@ -72,8 +76,18 @@ def test_every_command_has_help(starter, cli):
 
 
 def test_a_query_imports_nothing_heavy(starter):
-    command = [sys.executable, "-X", "importtime", "-m", "lexstore", "--url", starter.database.server.url]
-    done = subprocess.run([*command, "similarity", "car", "bicycle"], capture_output=True, text=True)
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "lexstore",
+        "--url",
+        starter.database.server.url,
+    ]
+    done = subprocess.run(
+        [*command, "similarity", "car", "bicycle"], capture_output=True, text=True
+    )
     imported = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
     assert "psycopg" in imported
     assert not imported & {"numpy", "numba", "sqlalchemy", "nltk"}

@@ -24,7 +24,9 @@ def counts(toy, tmp_path):
     def load(text, column="own_count", **options):
         (tmp_path / "corpus.txt").write_text(text)
         load_counts(toy, "c", tmp_path / "corpus.txt", replace=True, **options)
-        statement = f"SELECT synset, {column} FROM lex.concept_counts WHERE model = 'c' AND {column} > 0"
+        statement = (
+            f"SELECT synset, {column} FROM lex.concept_counts WHERE model = 'c' AND {column} > 0"
+        )
         return dict(toy.sql(statement))
 
     return load
@@ -40,14 +42,19 @@ def test_a_plain_corpus_splits_counts_and_finds_multiword_lemmas(counts):
     assert counts("It is geological.\n\nFormation of a hill.") == {"hill.n.01": 1}
 
 
-@pytest.mark.parametrize(("credit", "hill", "root"), [("split", 1, 2), ("full", 2, 4), ("once", 2, 2)])
+@pytest.mark.parametrize(
+    ("credit", "hill", "root"), [("split", 1, 2), ("full", 2, 4), ("once", 2, 2)]
+)
 def test_ways_to_credit_senses(counts, credit, hill, root):
     summed = counts("mound mound", "observed_count", credit=credit)
     assert (summed["hill.n.01"], summed["entity.n.01"]) == (hill, root)
 
 
 def test_tags_narrow_the_senses(counts):
-    assert counts("we/PRP coast/VB past/IN hills/NNS", format="tagged") == {"coast.v.01": 1, "hill.n.01": 1}
+    assert counts("we/PRP coast/VB past/IN hills/NNS", format="tagged") == {
+        "coast.v.01": 1,
+        "hill.n.01": 1,
+    }
 
 
 def test_smoothing_is_added_to_each_synset_and_recorded(toy, counts):
@@ -66,7 +73,9 @@ def test_intrinsic_models(toy):
         build_counts(toy, method, method=method)
     ic = "SELECT lex.ic('entity.n.01', %(m)s), lex.ic('00000002-n', %(m)s), lex.ic('hill.n.01', %(m)s)"
     assert toy.sql(ic, {"m": "seco"})[0] == pytest.approx((0, 1 - math.log(3) / math.log(6), 1))
-    assert toy.sql(ic, {"m": "sanchez"})[0] == pytest.approx((0, -math.log(2 / 5), -math.log(1 / 5)))
+    assert toy.sql(ic, {"m": "sanchez"})[0] == pytest.approx(
+        (0, -math.log(2 / 5), -math.log(1 / 5))
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +92,9 @@ def test_pedersens_format_and_the_worked_example(toy, tmp_path, save):
     load_ic(toy, "worked", tmp_path / "ic.dat", replace=True)
     assert toy.similarity("hill", "coast", "lin", "worked") == pytest.approx(0.59, abs=0.005)
     assert toy.similarity("hill", "goose", "lin", "worked") is None
-    assert toy.sql("SELECT count(own_count) FROM lex.concept_counts WHERE model = 'worked'") == [(0,)]
+    assert toy.sql("SELECT count(own_count) FROM lex.concept_counts WHERE model = 'worked'") == [
+        (0,)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -87,11 +87,16 @@ def test_real_lexicons_side_by_side(module_starter):
     assert (oewn.details["synsets"], oewn.details.get("problems")) == (120_630, None)
     assert store.sql("SELECT count(*) - count(sense_key) FROM lex.senses") == [(0,)]
     assert store.wordnet("oewn").sense("'hood%1:14:01::").lemma == "'hood"
-    assert store.wordnet().synset("dog.n.01").map_to(store.wordnet("oewn")).source_id == "oewn-02086723-n"
+    assert (
+        store.wordnet().synset("dog.n.01").map_to(store.wordnet("oewn")).source_id
+        == "oewn-02086723-n"
+    )
     assert store.similarity("geese", "ducks", "path", "oewn") == 1 / 3
 
     assert load_wordnet(store, "abui", folder / "abwn.xml").details["synsets"] == 1475
     assert store.similarity("fe", "hog.n.03", "lin", lang="abz") == 1
     fragment = load_wordnet(store, "weather", folder / "ewn-2020-wn-verb.weather.xml")
     assert "is missing" in fragment.details["problems"][0]
-    assert store.sql("SELECT lex.map_synset('blaze%2:43:00::', 'pwn30', 'weather')") == [("blaze.v.03",)]
+    assert store.sql("SELECT lex.map_synset('blaze%2:43:00::', 'pwn30', 'weather')") == [
+        ("blaze.v.03",)
+    ]

@@ -42,7 +42,9 @@ def names(synsets):
 def test_20000_noun_pairs(brown, synsets, measure):
     a, b = random_pairs(synsets, "n", 20_000)
     extra = [] if measure == "path" else [wordnet_ic.ic("ic-brown-add1.dat")]
-    expected = np.array([getattr(x, f"{measure}_similarity")(y, *extra) for x, y in zip(a, b, strict=True)])
+    expected = np.array(
+        [getattr(x, f"{measure}_similarity")(y, *extra) for x, y in zip(a, b, strict=True)]
+    )
     arguments = (brown, names(a), names(b), measure, "ic-brown-add1")
     scores = memory_scores(*arguments)
     # NLTK's jcn is 1e300 at distance 0, and 0 against the root.
@@ -52,7 +54,9 @@ def test_20000_noun_pairs(brown, synsets, measure):
     np.testing.assert_allclose(sql_scores(*arguments), scores, rtol=1e-12)
 
 
-@pytest.mark.parametrize(("measure", "pos"), [("lch", "n"), ("wup", "n"), ("path", "v"), ("lch", "v")])
+@pytest.mark.parametrize(
+    ("measure", "pos"), [("lch", "n"), ("wup", "n"), ("path", "v"), ("lch", "v")]
+)
 def test_synsets_with_one_path_to_the_top(brown, synsets, measure, pos):
     pairs = zip(*random_pairs(synsets, pos, 2000), strict=True)
     single = [pair for pair in pairs if all(len(each.hypernym_paths()) == 1 for each in pair)]
@@ -62,7 +66,9 @@ def test_synsets_with_one_path_to_the_top(brown, synsets, measure, pos):
 
 
 def test_the_worked_example_and_concepts_with_no_count(brown):
-    assert brown.similarity("hill.n.01", "coast.n.01", "lin", "ic-brown") == pytest.approx(0.5991131629)
+    assert brown.similarity("hill.n.01", "coast.n.01", "lin", "ic-brown") == pytest.approx(
+        0.5991131629
+    )
     assert brown.explain("basenji.n.01", "dog.n.01", "lin", "ic-brown").status == "undefined"
     assert math.isfinite(brown.similarity("basenji.n.01", "basenji.n.01", "res", "ic-brown"))
 
@@ -75,11 +81,16 @@ def test_every_synset_and_sense(brown, synsets):
         synset = ours.pop(f"{theirs.offset():08}-{theirs.pos().replace('s', 'a')}")
         assert (synset.name, synset.lexname) == (theirs.name(), theirs.lexname())
         assert synset.lemmas == [lemma.replace("_", " ") for lemma in theirs.lemma_names()]
-        same_gloss += (synset.definition, synset.examples) == (theirs.definition(), theirs.examples())
+        same_gloss += (synset.definition, synset.examples) == (
+            theirs.definition(),
+            theirs.examples(),
+        )
     assert not ours
     assert same_gloss > 0.99 * len(synsets)  # NLTK leaves the authors of examples in definitions
     with nltk_wordnet.open("index.sense") as index:
-        expected = {(key, offset, int(n)) for key, offset, _, n in map(str.split, index.read().splitlines())}
+        expected = {
+            (key, offset, int(n)) for key, offset, _, n in map(str.split, index.read().splitlines())
+        }
     stored = "SELECT sense_key, left(source_id, 8), tag_count FROM lex.senses JOIN lex.synsets USING (model, synset)"
     assert set(brown.sql(stored)) == expected
 
@@ -90,16 +101,22 @@ def test_navigation(brown, synsets):
     for theirs in random.Random(0).sample(synsets, 1500):
         synset = wordnet.synset(theirs.name())
         for relation in [*plurals.split(), "causes"]:
-            assert set(map(str, synset.related(relation))) == set(names(getattr(theirs, relation)()))
+            assert set(map(str, synset.related(relation))) == set(
+                names(getattr(theirs, relation)())
+            )
         if theirs.pos() in "nv":
             assert (synset.depth, synset.max_depth) == (theirs.min_depth(), theirs.max_depth())
             paths = sorted([*map(str, path)] for path in synset.hypernym_paths())
             assert paths == sorted(map(names, theirs.hypernym_paths()))
         lemma, sense = theirs.lemmas()[0], synset.senses()[0]
-        assert {other.key for other in sense.related("antonym")} == {x.key() for x in lemma.antonyms()}
+        assert {other.key for other in sense.related("antonym")} == {
+            x.key() for x in lemma.antonyms()
+        }
         assert len(sense.frames) == len(lemma.frame_ids())
         found = wordnet.synsets(lemma.name(), synset.pos, exact=True)
-        assert [*map(str, found)] == names(nltk_wordnet.synsets(lemma.name(), synset.pos))[: len(found)]
+        assert [*map(str, found)] == names(nltk_wordnet.synsets(lemma.name(), synset.pos))[
+            : len(found)
+        ]
 
 
 def test_nltk_reads_an_export(brown, synsets, tmp_path, monkeypatch):
@@ -109,4 +126,6 @@ def test_nltk_reads_an_export(brown, synsets, tmp_path, monkeypatch):
     for pos in "nv":
         a, b = random_pairs(synsets, pos, 500)
         expected = [x.lin_similarity(y, ic) for x, y in zip(a, b, strict=True)]
-        np.testing.assert_allclose(brown.similarities(names(a), names(b), "lin"), expected, atol=1e-9)
+        np.testing.assert_allclose(
+            brown.similarities(names(a), names(b), "lin"), expected, atol=1e-9
+        )

@@ -28,10 +28,14 @@ class Graph:
         for name in self.ids:
             kin = [other for other in self.ids if other[-1] == name[-1] != "a"]
             above = [other for other in kin if other < name or draw.random() < 0.06]
-            self.parents[name] = draw.sample(above, min(len(above), draw.choice([0, 1, 1, 1, 2, 5])))
+            self.parents[name] = draw.sample(
+                above, min(len(above), draw.choice([0, 1, 1, 1, 2, 5]))
+            )
             self.glosses[name] = draw.choices(CONTENT + STOP, k=draw.randrange(7))
             self.lemmas[name] = draw.sample(self.words, draw.randint(1, 2))
-        synsets = {n: (self.lemmas[n], self.parents[n], " ".join(self.glosses[n])) for n in self.ids}
+        synsets = {
+            n: (self.lemmas[n], self.parents[n], " ".join(self.glosses[n])) for n in self.ids
+        }
         self.wordnet = load_toy(store, folder, f"graph{seed}", synsets).name
         corpus = draw.choices(self.words[:18], k=200)
         (folder / "corpus.txt").write_text(" ".join(corpus))
@@ -147,7 +151,9 @@ def test_nearest_is_exact_in_both_engines(module_store, graph, measure):
     names = {n: store.wordnet(graph.wordnet).synset(n).name for n in graph.ids}
     for query, k in itertools.product([*graph.ids[::7], *graph.words[::6]], [3, 100]):
         others = names if query in names else {word: word for word in graph.words}
-        scored = [(graph.score(query, o, measure), shown) for o, shown in others.items() if o != query]
+        scored = [
+            (graph.score(query, o, measure), shown) for o, shown in others.items() if o != query
+        ]
         ranked = sorted((round(sign * s, 9), shown) for s, shown in scored if not math.isnan(s))[:k]
         statement = "SELECT word, score FROM lex.nearest(%s, %s, %s, k => %s) ORDER BY rank"
         in_sql = store.sql(statement, [query, measure, graph.model, k])
@@ -163,7 +169,9 @@ def test_walks_end_and_agree_in_a_graph_with_cycles(module_store, graph):
         above = {wordnet.synset(up).name: d for up, d in graph.above(name).items()}
         assert dict(store.sql("SELECT * FROM lex.ancestors(%s, %s)", given)) == above
         assert {up.name: d for up, d in synset.ancestors().items()} == above
-        reached = {row[0] for row in store.sql("SELECT * FROM lex.closure(%s, 'hypernyms', %s)", given)}
+        reached = {
+            row[0] for row in store.sql("SELECT * FROM lex.closure(%s, 'hypernyms', %s)", given)
+        }
         assert reached == set(map(str, synset.closure("hypernym")))
         assert reached | {synset.name} == above.keys()
         paths = [path for (path,) in store.sql("SELECT * FROM lex.hypernym_paths(%s, %s)", given)]

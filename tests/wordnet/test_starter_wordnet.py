@@ -27,7 +27,9 @@ def test_the_worked_examples(starter):
     wordnet = starter.wordnet()
     assert starter.sql("SELECT count(*) FROM lex_default.synsets") == [(117_659,)]
     assert [synset.pos for synset in wordnet.synsets("bass")] == ["n"] * 8 + ["a"]
-    assert [path[0].name for path in wordnet.synset("bass.n.03").hypernym_paths()] == ["entity.n.01"] * 2
+    assert [path[0].name for path in wordnet.synset("bass.n.03").hypernym_paths()] == [
+        "entity.n.01"
+    ] * 2
     assert starter.similarity("entity.n.01", "entity.n.01", "lin") == 1
     assert starter.similarity("dog", "dog", "jc") == float("inf")
     assert starter.similarity("good", "bad", "path", pos="a") is None
@@ -50,11 +52,14 @@ def test_both_engines_find_the_same_senses(starter, pos, exact):
     words += [word.upper().replace(" ", draw.choice(["s ", "ed_", "-"]), 1) for word in words[:600]]
     statement = """SELECT ARRAY(SELECT synset FROM lex.lookup(word, %s, exact => %s))
                    FROM unnest(%s::text[]) AS word"""
-    in_sql = [list(dict.fromkeys(found)) for (found,) in starter.sql(statement, [pos, exact, words])]
+    in_sql = [
+        list(dict.fromkeys(found)) for (found,) in starter.sql(statement, [pos, exact, words])
+    ]
     assert in_sql == [[*map(str, wordnet.synsets(word, pos, exact))] for word in words]
     arguments = (starter, words, words[::-1], "path")
     np.testing.assert_array_equal(
-        sql_scores(*arguments, pos=pos, exact=exact), memory_scores(*arguments, pos=pos, exact=exact)
+        sql_scores(*arguments, pos=pos, exact=exact),
+        memory_scores(*arguments, pos=pos, exact=exact),
     )
 
 
@@ -98,7 +103,13 @@ def test_subsumers_and_information_content(starter):
 @pytest.mark.parametrize("copies", [1, 5000])
 def test_batches_take_any_sequence_and_missing_values(starter, copies):
     a, b = ["car", "no such word", None, "a\0b", "Geese"] * copies, ["bicycle"] * 5 * copies
-    expected = [1 / 3, np.nan, np.nan, np.nan, starter.similarity("goose", "bicycle", "path")] * copies
+    expected = [
+        1 / 3,
+        np.nan,
+        np.nan,
+        np.nan,
+        starter.similarity("goose", "bicycle", "path"),
+    ] * copies
     with lexstore.connect(starter.database.server.url) as store:
         for given in (a, np.array(a, object), pd.Series(a, dtype="string"), iter(a)):
             np.testing.assert_array_equal(store.similarities(given, np.array(b), "path"), expected)
@@ -111,6 +122,8 @@ def test_ids_resolved_beforehand(starter):
     ids = starter.wordnet().ids(names)
     expected = starter.similarities(names, names[::-1], "lin")
     np.testing.assert_array_equal(starter.similarities(ids, ids[::-1], "lin"), expected)
-    np.testing.assert_array_equal(starter.matrix(ids, ids, "wup"), starter.matrix(names, None, "wup"))
+    np.testing.assert_array_equal(
+        starter.matrix(ids, ids, "wup"), starter.matrix(names, None, "wup")
+    )
     with pytest.raises(lexstore.InvalidOption):
         starter.similarities(ids * 1000, ids, "lin")
