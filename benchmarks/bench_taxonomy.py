@@ -43,8 +43,8 @@ SELECT count(score) FROM (
             SELECT side, target_id FROM up JOIN lex_wordnet.relation ON source_id = up.id
             WHERE model_id = %(wordnet)s AND relation IN ('hypernym', 'instance_hypernym')
         )
-        SELECT 2 * max(ic) / nullif(
-            (SELECT sum(ic) FROM lex_corpus.concept WHERE model_id = %(counts)s AND id IN (a, b)), 0)
+        SELECT 2 * max(ic) / nullif((
+            SELECT sum(ic) FROM lex_corpus.concept WHERE model_id = %(counts)s AND id IN (a, b)), 0)
         FROM (SELECT id FROM up GROUP BY id HAVING count(*) = 2) AS shared
         JOIN lex_corpus.concept USING (id) WHERE model_id = %(counts)s) AS score
     FROM unnest(%(a)s::integer[], %(b)s::integer[]) AS pair (a, b)) AS scored
@@ -129,7 +129,7 @@ def _in_sql(bench, a, b, words, against_nltk):
         store.sql(f"DROP TABLE IF EXISTS {table}; CREATE TABLE {table} (a text, b text)")
         store.sql(f"INSERT INTO {table} SELECT * FROM unnest(%s::text[], %s::text[])", columns)
         store.sql(f"ANALYZE {table}")
-    batch = """SELECT count(score) FROM (SELECT array_agg(a) AS x, array_agg(b) AS y FROM {}) AS lists,
+    batch = """SELECT count(score) FROM (SELECT array_agg(a) AS x, array_agg(b) AS y FROM {}) l,
                lex.similarities(x, y, 'lin', %s)"""
     synsets = partial(store.sql, batch.format("synset_pairs"), [COUNTS])
     against_nltk("`lex.similarities`, 200,000 synset pairs, lin", len(a), synsets, "lin", 1)

@@ -4,6 +4,7 @@ Numba's own `parallel=True` is unsafe under either forks or threads, so kernels 
 share a thread pool instead.
 """
 
+import dis
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -31,7 +32,8 @@ def rebind(
     """
     original = cast(FunctionType, function)
     scope = dict(original.__globals__)
-    for name in original.__code__.co_names:
+    used = {each.argval for each in dis.get_instructions(original) if each.opname == "LOAD_GLOBAL"}
+    for name in sorted(used):
         helper = substitutes.get(name, scope.get(name))
         if isinstance(helper, FunctionType):
             scope[name] = wrap(rebind(helper, substitutes, wrap))

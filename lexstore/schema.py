@@ -8,7 +8,13 @@ from alembic.config import Config
 from lexstore.database.expressions import to_sql
 from lexstore.database.pool import ERROR_CODES, Database
 from lexstore.database.servers import Connection
-from lexstore.database.stamp import LOCK_SCHEMA, client_stamp, package_folder, refuse_newer, stored_stamp
+from lexstore.database.stamp import (
+    LOCK_SCHEMA,
+    client_stamp,
+    package_folder,
+    refuse_newer,
+    stored_stamp,
+)
 from lexstore.errors import Error, PermissionDenied
 from lexstore.measures import MEASURES
 from lexstore.wordnet import vocabulary

@@ -17,6 +17,7 @@ import typer
 
 from lexstore import Error, __version__
 from lexstore.opening import loaders
+from lexstore.progress import say
 
 from .signatures import URL_HELP, as_command
 
@@ -89,7 +90,11 @@ def _typer(group: Group, words: list[str]) -> typer.Typer:
     while words and words[0].startswith("--url"):
         words = words[1 if "=" in words[0] else 2 :]
     for name in words[:1] if words and words[0] in group.menu else sorted(group.menu):
-        entry = group.menu[name]()
+        try:
+            entry = group.menu[name]()
+        except ImportError as error:  # a group's own loader may be broken; the others still work
+            say(f"`{name}` is not available: {error}")
+            continue
         if isinstance(entry, Group):
             app.add_typer(_typer(entry, words[1:]), name=name)
         else:

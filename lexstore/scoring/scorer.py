@@ -82,7 +82,7 @@ class TermIds(dict[Any, int]):
         return np.fromiter(map(self.__getitem__, terms), np.int64, len(terms))
 
     def _of_texts(self, texts: Sequence[str]) -> Array:
-        """A dictionary waits on memory for each word in turn; a kernel over their bytes does not."""
+        """A dictionary waits on memory for each word in turn; a kernel over bytes does not."""
         data = "\0".join(texts).encode() + b"\0"
         ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
         if len(ends) != len(texts):

@@ -71,7 +71,7 @@ def test_a_corpus_in_another_language_is_refused(counts):
 def test_intrinsic_models(toy):
     for method in ("seco", "sanchez"):
         build_counts(toy, method, method=method)
-    ic = "SELECT lex.ic('entity.n.01', %(m)s), lex.ic('00000002-n', %(m)s), lex.ic('hill.n.01', %(m)s)"
+    ic = "SELECT lex.ic('1-n', %(m)s), lex.ic('2-n', %(m)s), lex.ic('hill.n.01', %(m)s)"
     assert toy.sql(ic, {"m": "seco"})[0] == pytest.approx((0, 1 - math.log(3) / math.log(6), 1))
     assert toy.sql(ic, {"m": "sanchez"})[0] == pytest.approx(
         (0, -math.log(2 / 5), -math.log(1 / 5))
@@ -118,7 +118,8 @@ def test_an_export_loads_again_and_a_truncated_one_does_not(module_starter, tmp_
     export_pedersen(module_starter.catalog, "pwn30-tags", file)
     load_ic(module_starter, "again", file)
     assert module_starter.sql("""
-        SELECT count(*), max(abs(x.ic - y.ic)) FROM lex.concept_counts AS x JOIN lex.concept_counts AS y USING (synset)
+        SELECT count(*), max(abs(x.ic - y.ic))
+        FROM lex.concept_counts AS x JOIN lex.concept_counts AS y USING (synset)
         WHERE x.model = 'again' AND y.model = 'pwn30-tags' AND x.ic IS NOT NULL""") == [(95_882, 0)]
     file.write_text("\n".join(file.read_text().splitlines()[:50_000]))
     with pytest.raises(lexstore.BadFile, match="line 50000: is truncated"):

@@ -10,7 +10,7 @@ from support import DATA, needs_data
 FILES = {
     "data.noun": """  1 A licence.
 00000100 03 n 01 entity 0 001 ~ 00000200 n 0000 | whatever exists
-00000200 05 n 02 Goose 0 wild_goose 1 001 @ 00000100 n 0000 | a bird; "the geese flew"- a poet; "a goose"
+00000200 05 n 02 Goose 0 wild_goose 1 001 @ 00000100 n 0000 | a bird; "geese fly"- Anon; "a goose"
 """,
     "index.noun": """entity n 1 1 ~ 1 0 00000100
 goose n 1 1 @ 1 1 00000200
@@ -38,7 +38,7 @@ def test_reads_everything_with_no_sense_index_or_lexnames(store, folder):
     (goose,), (docile,) = store.wordnet().senses("geese"), store.wordnet().senses("docile")
     assert (goose.lemma, goose.key, goose.tag_count) == ("Goose", "goose%1:05:00::", 4)
     assert (goose.synset.definition, goose.synset.lexname) == ("a bird", "noun.animal")
-    assert goose.synset.examples == ["the geese flew", "a goose"]
+    assert goose.synset.examples == ["geese fly", "a goose"]
     assert (docile.key, docile.tag_count) == ("docile%5:00:02:tame:00", 3)
     assert docile.synset.definition == 'as in the phrase "a docile goose", easily led'
     between_senses = "SELECT relation, source, source_lemma, target_lemma FROM lex.relations"

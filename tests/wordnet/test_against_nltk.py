@@ -91,7 +91,8 @@ def test_every_synset_and_sense(brown, synsets):
         expected = {
             (key, offset, int(n)) for key, offset, _, n in map(str.split, index.read().splitlines())
         }
-    stored = "SELECT sense_key, left(source_id, 8), tag_count FROM lex.senses JOIN lex.synsets USING (model, synset)"
+    stored = """SELECT sense_key, left(source_id, 8), tag_count
+                FROM lex.senses JOIN lex.synsets USING (model, synset)"""
     assert set(brown.sql(stored)) == expected
 
 

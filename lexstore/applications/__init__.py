@@ -1,0 +1,1 @@
+"""Paraphrases, typed neighbours, text similarity and proofreading."""

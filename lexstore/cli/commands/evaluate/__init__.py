@@ -1,0 +1,1 @@
+"""Score measures and models against a reference."""

@@ -1,0 +1,1 @@
+"""Measures and models against human judgements and other references."""

@@ -1,0 +1,1 @@
+"""One store for many people: access, integrity and moving models."""

@@ -1,0 +1,1 @@
+"""Measures from random walks over a wordnet."""

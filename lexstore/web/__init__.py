@@ -1,0 +1,1 @@
+"""The explorer: web pages and a JSON API."""
