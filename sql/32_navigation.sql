@@ -61,7 +61,7 @@ LANGUAGE sql {{ reader }} ROWS 5 AS $$
     FROM lex_measure.in_wordnet(model, lang, pos) AS request,
         lex_wordnet.find_synset(request.lexicon_a, word) AS spelled,
         unnest(CASE WHEN spelled IS NULL
-            THEN lex_wordnet.sense_ids(request.lexicon_a, lex.normalize(word), request.pos_a, exact)
+            THEN lex_wordnet.sense_ids(request.lexicon_a, lex.normalize(word), request.pos_a, lookup.exact)
             -- A synset shows the sense with this key, or else that of its first lemma.
             ELSE ARRAY(
                 SELECT sense.id FROM lex_wordnet.sense, lex_measure.synset(request, spelled) AS own

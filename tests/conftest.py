@@ -3,6 +3,7 @@
 import itertools
 import os
 import sys
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -53,7 +54,12 @@ def scratch_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def databases(tmp_path_factory):
-    server = EmbeddedServer(tmp_path_factory.mktemp("server"))
+    # A folder in LEXSTORE_TEST_HOME keeps the starter models from one run to the next.
+    kept, worker = (
+        os.environ.get("LEXSTORE_TEST_HOME"),
+        os.environ.get("PYTEST_XDIST_WORKER", "gw0"),
+    )
+    server = EmbeddedServer(Path(kept, worker) if kept else tmp_path_factory.mktemp("server"))
     server.start()
     made = Databases(server.url)
     made.execute("ALTER SYSTEM SET fsync = off")  # this server's data is thrown away
@@ -71,9 +77,12 @@ def empty_template(databases):
 
 @pytest.fixture(scope="session")
 def starter_template(databases, empty_template):
-    name = databases.create(empty_template)
-    lexstore.init(databases.url(name)).close()
-    return name
+    try:
+        databases.execute(f"CREATE DATABASE starter TEMPLATE {empty_template}")
+    except psycopg.errors.DuplicateDatabase:
+        lexstore.upgrade(databases.url("starter"))
+    lexstore.init(databases.url("starter")).close()
+    return "starter"
 
 
 @pytest.fixture

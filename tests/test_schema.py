@@ -40,9 +40,9 @@ def test_a_named_server_is_never_installed_or_migrated_unasked(databases, store)
 
 
 def test_needs_no_superuser_and_serves_a_restricted_session(databases, tmp_path):
-    databases.execute("CREATE ROLE plain_owner LOGIN")
-    databases.execute("CREATE DATABASE plain OWNER plain_owner")
-    url = make_conninfo(databases.url("plain"), user="plain_owner")
+    name = databases.create()
+    databases.execute(f"CREATE ROLE {name} LOGIN; ALTER DATABASE {name} OWNER TO {name}")
+    url = make_conninfo(databases.url(name), user=name)
     with lexstore.init(url, empty=True) as store:
         load_toy(store, tmp_path)
     restricted = "-c default_transaction_read_only=on -c search_path="

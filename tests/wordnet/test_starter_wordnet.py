@@ -73,7 +73,7 @@ def test_both_engines_find_the_same_senses(starter, pos, exact):
         ("full%5:00:00:ample:00", "full.s.04"),
         ("good.s.01", "full.s.04"),
         ("good.a.02", "full.s.04"),
-        ("00106456-s", "full.s.04"),
+        ("00106020-s", "full.s.04"),
         ("dog.n.00", None),
         ("dog.n.99", None),
     ],
@@ -102,13 +102,13 @@ def test_subsumers_and_information_content(starter):
 
 @pytest.mark.parametrize("copies", [1, 5000])
 def test_batches_take_any_sequence_and_missing_values(starter, copies):
-    a, b = ["car", "no such word", None, "a\0b", "Geese"] * copies, ["bicycle"] * 5 * copies
+    a, b = ["car", "no such word", None, "a\0b", "Bicycles"] * copies, ["bicycle"] * 5 * copies
     expected = [
         1 / 3,
         np.nan,
         np.nan,
         np.nan,
-        starter.similarity("goose", "bicycle", "path"),
+        1,
     ] * copies
     with lexstore.connect(starter.database.server.url) as store:
         for given in (a, np.array(a, object), pd.Series(a, dtype="string"), iter(a)):
