@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 
 from lexstore import progress
-from lexstore.arrays import Array, Ragged, starts_of
+from lexstore.arrays import Array, Floats, Ragged, starts_of
 from lexstore.kernels import CORES
 from lexstore.measures import Measure
+from lexstore.progress import Advance
 
 from .heaps import best_first
+from .pruning import Pruned, search_pruned
 from .shards import Mapper, thread_map
 from .space import Vectors
 from .tiles import TILE, Problem, search_tiles
@@ -40,14 +42,35 @@ def nearest_rows(
             matrix = vectors.matrix if len(members) == size else vectors.matrix[members]
             totals = np.ascontiguousarray(vectors.totals[:, members])
             problem = Problem(matrix, totals, np.argsort(by_rank), measure.name, k, size)
-            firsts = list(range(0, len(members), TILE))
-            parts = [firsts[shard::shards] for shard in range(min(shards, len(firsts)))]
-            heaps = list(mapper(partial(search_tiles, problem), parts))
-            values = np.hstack([heap.closeness for heap in heaps])
-            closeness[members], ranks = best_first(values, np.hstack([h.ranks for h in heaps]), k)
+            if prune is None:
+                closeness[members], ranks = _exact(problem, mapper, shards, advance)
+            else:
+                closeness[members], ranks = _pruned(problem, prune, mapper, advance)
             ids[members] = members[by_rank[ranks]]
-            advance(len(members))
     found = closeness > -np.inf
     starts = starts_of(found.sum(axis=1))
     scores = -closeness[found] if measure.is_distance else closeness[found]
     return Ragged(starts, ids[found]), Ragged(starts, scores)
+
+
+def _exact(problem: Problem, mapper: Mapper, shards: int, advance: Advance) -> tuple[Floats, Array]:
+    """Each shard takes some of the tiles, and keeps its own best neighbours for every word."""
+    size = len(problem.ranks)
+    firsts = list(range(0, size, TILE))
+    parts = [firsts[shard::shards] for shard in range(min(shards, len(firsts)))]
+    # Only threads of this process can move its progress bar.
+    search = partial(search_tiles, problem, advance=advance if mapper is thread_map else None)
+    heaps = list(mapper(search, parts))
+    closeness, ranks = np.hstack([h.closeness for h in heaps]), np.hstack([h.ranks for h in heaps])
+    return best_first(closeness, ranks, problem.k)
+
+
+def _pruned(problem: Problem, prune: int, mapper: Mapper, advance: Advance) -> tuple[Floats, Array]:
+    words = range(len(problem.ranks))
+    blocks = [words[first : first + TILE] for first in words[::TILE]]
+    found = []
+    for block in mapper(partial(search_pruned, Pruned.of(problem, prune)), blocks):
+        found.append(block)
+        advance(len(block[0]))
+    closeness, ranks = map(np.vstack, zip(*found, strict=True))
+    return closeness, ranks

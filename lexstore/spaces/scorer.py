@@ -39,7 +39,7 @@ class SpaceScorer(RowScorer):
         vectors, scores = self._vectors, np.empty(len(a))
         if not hasattr(self._scratch, "spread"):
             self._scratch.spread = np.zeros(vectors.matrix.shape[1], vectors.matrix.dtype)
-        self._score_pairs(vectors.rows, vectors.totals, a, b, self._scratch.spread, scores)
+        self._score_pairs(vectors.rows, vectors.totals, a, b, False, self._scratch.spread, scores)
         return scores
 
     def table(self, rows: Array, columns: Array) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from lexstore.arrays import Array, Floats
 from lexstore.measures import find_measure
+from lexstore.progress import Advance
 
 from .counts import Matrix
 from .heaps import Heaps, offer
@@ -32,7 +33,7 @@ class Problem(NamedTuple):
     words: int  # in the whole model
 
 
-def search_tiles(problem: Problem, firsts: list[int]) -> Heaps:
+def search_tiles(problem: Problem, firsts: list[int], advance: Advance | None = None) -> Heaps:
     """The best neighbours among the pairs that have a word in the tiles that start at `firsts`."""
     measure = find_measure(problem.measure)
     search = for_measure(_search_tile, measure)
@@ -46,6 +47,8 @@ def search_tiles(problem: Problem, firsts: list[int]) -> Heaps:
         totals = np.ascontiguousarray(problem.totals[:, first : first + TILE])
         tile = first, Rows.of(reverse), lines, reverse[common].toarray(), totals
         search(rows, problem.totals, problem.ranks, *tile, *traits, heaps)
+        if advance:
+            advance(totals.shape[1])
     return heaps
 
 

@@ -54,17 +54,17 @@ def score(
 
 
 def score_pairs(
-    rows: Rows, totals: Floats, a: Array, b: Array, spread: Floats, out: Floats
+    rows: Rows, totals: Floats, a: Array, b: Array, by_a: bool, spread: Floats, out: Floats
 ) -> None:
     """Score `a[i]` with `b[i]`. `spread` has a zero for each feature, before and after.
 
-    The lower-numbered word of a pair, which tends to have more features, is spread out so that the
-    other's can be looked up. It stays so for the next pair, so sorted pairs are faster.
+    One word of a pair is spread out, so that the other's features can be looked up: `a` if `by_a`,
+    else the more frequent. It stays so for the next pair, so pairs sorted by it are faster.
     """
     starts, ids, values = rows
     first = last = np.uint64(0)  # the cells that are spread out
     for pair in range(len(a)):
-        in_order = a[pair] <= b[pair]
+        in_order = by_a or a[pair] <= b[pair]
         low, high = (a[pair], b[pair]) if in_order else (b[pair], a[pair])
         if starts[low] != first or starts[low + 1] != last:
             for cell in range(first, last):
