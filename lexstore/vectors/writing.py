@@ -8,6 +8,8 @@ from lexstore.arrays import Array, Floats, Ragged
 from lexstore.catalog.draft import Draft
 from lexstore.spaces.writing import write_words
 
+MAX_DIMENSIONS = 16_000
+
 
 def write_vectors(
     draft: Draft,
