@@ -20,9 +20,12 @@ _FILE = re.compile(
     r"((data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|index\.sense|cntlist\.rev"
     r"|lexnames|license)(\.gz|\.bz2|\.xz)?"
 )
-# An example follows punctuation, and runs with its attribution to the next semicolon.
+# An example stands between punctuation marks, perhaps with its author. Other quotes are text.
 _EXAMPLE = re.compile(
-    r'(?:^|\s*[;:,.]\s*|(?<=\))\s*)"([^"]*)"?[^;"]*?(?=\s*[;:,.]?\s*"|;|$)|"([^"]*)"\s*$'
+    r"""(?:^\s*|\s*[;:,]\s*|(?<=[.)"])\s*|\s+(?="[^"]*"\s*$))
+        "([^"]*)(?:"|$)
+        (?:\s*-[^;"]*)?(?=\s*(?:[;:,.()"]|$))""",
+    re.VERBOSE,
 )
 _SYNSETS_OF_3_0 = {"a": 18156, "r": 3621, "v": 13767, "n": 82115}
 
@@ -235,7 +238,7 @@ def _split(gloss: str) -> tuple[str, list[str]]:
     """A gloss's definition and examples."""
     if '"' not in gloss:
         return gloss.strip("; "), []
-    examples = [(first or last).strip() for first, last in _EXAMPLE.findall(gloss)]
+    examples = [example.strip() for example in _EXAMPLE.findall(gloss)]
     return _EXAMPLE.sub("", gloss).strip("; "), [example for example in examples if example]
 
 

@@ -55,12 +55,7 @@ class Lexicon:
     @cached_property
     def phrases(self) -> Phrases:
         """Finds the multiword lemmas, inflected or not, in normalised text."""
-
-        @lru_cache(_REMEMBERED_FORMS)
-        def forms(word: str) -> tuple[str, ...]:
-            return tuple(dict.fromkeys([word, *(base for base, _ in self.index.base_forms(word))]))
-
-        return Phrases(self.words, forms)
+        return Phrases(self.words, lru_cache(_REMEMBERED_FORMS)(self.index.spellings))
 
     def base_forms(self, word: str, pos: str | None = None) -> list[tuple[str, str]]:
         """The lemmas, with their parts of speech, that a word may be a form of."""

@@ -60,6 +60,12 @@ class WordIndex:
             or [(base, kind) for kind in kinds for base in self._bases(respelled, kind)]
         )
 
+    def spellings(self, word: str) -> list[str]:
+        """A word, and all that it may be a form of as part of a collocation, lemmas or not."""
+        if not self.may_inflect(word):
+            return [word]
+        return list(dict.fromkeys(form for pos in "nva" for form in self._candidates(word, pos)))
+
     def _bases(self, words: Iterable[str], pos: str) -> list[str]:
         return self._lemmas([form for word in words for form in self._candidates(word, pos)], pos)
 

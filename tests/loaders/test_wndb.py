@@ -80,7 +80,7 @@ def test_wordnet_30_gets_its_interlingual_index(starter):
 
 
 @needs_data
-@pytest.mark.parametrize(("name", "size"), [("wordnet31", 117_791), ("wordnet2021", 120_043)])
+@pytest.mark.parametrize(("name", "size"), [("wordnet31", 117_791), ("wordnet2021", 120_039)])
 def test_other_editions(name, size):
     contents = read_wordnet(DATA / f"nltk_data/corpora/{name}.zip")
     assert len(contents.synsets) == size
