@@ -1,7 +1,6 @@
 """The three models that a new store starts with, all made from Princeton WordNet 3.0."""
 
 import hashlib
-import os
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ import platformdirs
 
 from lexstore import Error, Store, progress
 from lexstore.build.counts import build_counts
+from lexstore.files import nltk_data
 from lexstore.files.sources import describe_sources, open_sources
 from lexstore.wordnet.contents import without_collections
 from lexstore.wordnet.writing import write_wordnet
@@ -36,10 +36,11 @@ def load_starter(store: Store) -> None:
                 advance(1)
 
 
+@without_collections()
 def _load_pwn30(store: Store) -> None:
     path = _in_nltk_data() or _download()
     in_archive = path.name.endswith(".tar.gz")
-    with without_collections(), store.catalog.new_model("pwn30", "wordnet") as draft:
+    with store.catalog.new_model("pwn30", "wordnet") as draft:
         draft.sources = describe_sources(path)
         contents = read_wordnet(path, wanted=lambda at: not in_archive or _FOLDER_IN_ARCHIVE in at)
         write_wordnet(draft, contents)
@@ -61,16 +62,11 @@ def _load_glosses(store: Store) -> None:
 
 
 def _in_nltk_data() -> Path | None:
-    from nltk.data import path as folders
-
-    for folder in folders:
-        for path in (Path(folder, "corpora", name) for name in ("wordnet", "wordnet.zip")):
-            # Some people keep another edition under this name.
-            if os.access(path, os.R_OK) and any(
-                b"WordNet 3.0 " in source.read(4096)
-                for source in open_sources(path, wanted=lambda at: at.endswith("data.adv"))
-            ):
-                return path
+    for path in nltk_data.installed("corpora/wordnet"):
+        # Some people keep another edition under this name.
+        headers = open_sources(path, wanted=lambda at: at.endswith("data.adv"))
+        if any(b"WordNet 3.0 " in source.read(4096) for source in headers):
+            return path
     return None
 
 

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, pairwise, repeat
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from .servers import Connection
 
 # A Ragged for an array column of numbers; else one value a row, with None or NaN for NULL.
 Column = Ragged | Array | Sequence[Any]
-Pieces = Sequence[bytes | memoryview]
+Pieces = Sequence[bytes]
 
 COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 COPY_TRAILER = b"\xff\xff"
@@ -61,13 +61,13 @@ def encode_rows(
             steps = np.arange(column.starts[0], column.starts[-1], _BATCH_VALUES)
             cuts.update(np.searchsorted(column.starts, steps).tolist())
     for start, stop in pairwise(sorted(cuts)):
-        pieces: list[Any] = [repeat(struct.pack(">h", len(types)), stop - start)]
+        pieces: list[Pieces] = [[struct.pack(">h", len(types))] * (stop - start)]
         for name, kind in types.items():
             if name in columns:
                 pieces += _encode(kind, columns[name], start, stop)
             else:
-                pieces.append(repeat(_NULL, stop - start))
-        yield stop - start, b"".join(chain.from_iterable(zip(*pieces, strict=True)))
+                pieces.append([_NULL] * (stop - start))
+        yield stop - start, b"".join(_interleaved(pieces))
 
 
 def read_columns(
@@ -97,6 +97,13 @@ def read_columns(
             cells = (row[0] for row in copy.rows())
             found[name] = _decode_arrays(element, cells) if element in _NUMBERS else list(cells)
     return [found[name] for name in names]
+
+
+def _interleaved(columns: Sequence[Pieces]) -> Pieces:
+    pieces = [b""] * (len(columns) * len(columns[0]))
+    for place, column in enumerate(columns):
+        pieces[place :: len(columns)] = column
+    return pieces
 
 
 def _gather(name: str, kind: str) -> str:
@@ -141,7 +148,11 @@ def _encode(kind: str, column: Column, start: int, stop: int) -> list[Pieces]:
         empty = _empty_array(_TEXT_OID)
         return [[_encode_texts(t) if t else _NULL if t is None else empty for t in values]]
     if kind == "text":
-        values = [None if text is None else text.encode() for text in values]
+        if len(set(values[:100])) < 50:  # a column of few values, such as parts of speech
+            distinct = list(set(values))
+            fields = dict(zip(distinct, _encode_text(distinct), strict=True))
+            return [list(map(fields.__getitem__, values))]
+        return [_encode_text(values)]
     return [[_NULL if data is None else _length(len(data)) + data for data in values]]
 
 
@@ -180,9 +191,13 @@ def _encode_arrays(kind: str, starts: Array, values: Array) -> list[Pieces]:
     heads: list[bytes] = headers.view("V24").ravel().tolist()
     for row in np.flatnonzero(lengths == 0).tolist():
         heads[row] = _empty_array(oid)
-    body = fields.view(np.uint8).data
+    body = fields.tobytes()
     offsets = (starts_of(lengths) * fields.itemsize).tolist()
     return [heads, [body[start:stop] for start, stop in pairwise(offsets)]]
+
+
+def _encode_text(values: Sequence[str | None]) -> Pieces:
+    return [_NULL if text is None else _length(len(d := text.encode())) + d for text in values]
 
 
 def _encode_texts(texts: Sequence[str]) -> bytes:

@@ -1,7 +1,7 @@
-"""Measures over a wordnet's hierarchy.
+"""The classic measures over a wordnet.
 
-A formula scores two synsets through one common ancestor, and the pair takes its best ancestor. So
-that searches can stop early, a formula must not improve as `distance`, `ic_a` or `ic_b` grows.
+A formula of a `ConceptPair` scores two synsets through one common ancestor, and they take their
+best. So that searches can stop early, it must not improve as `distance`, `ic_a` or `ic_b` grows.
 """
 
 import math
@@ -12,6 +12,7 @@ from .registry import Engine, measure
 
 EDGES = Engine("taxonomy", "wordnet", "lexstore.wordnet.taxonomy_scorer:TaxonomyScorer")
 INFORMATION = Engine("taxonomy", "counts", EDGES.scorer)
+GLOSSES = Engine("gloss", "wordnet", "lexstore.wordnet.gloss_scorer:GlossScorer")
 
 
 class ConceptPair(NamedTuple):
@@ -77,3 +78,12 @@ def jcn(pair: ConceptPair) -> Number:
 def jcn_bounded(pair: ConceptPair) -> Number:
     """One over one plus the Jiang-Conrath distance: always finite, for averaging."""
     return ratio(1, 1 + jcn_distance(pair))
+
+
+@measure(GLOSSES, range=(0, math.inf))
+def extended_lesk(phrase_length: Number) -> Number:
+    """Phrases shared by the glosses of two synsets and their kin (Banerjee and Pedersen 2003).
+
+    The engine sums this over the shared phrases of every two definitions.
+    """
+    return phrase_length * phrase_length

@@ -1,12 +1,14 @@
 """Finds a word's senses, through WordNet's morphology. sql/31_morphology.sql does the same."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
 
 from .vocabulary import MAX_COLLOCATION_WORDS, POS_ORDER, SUFFIX_RULES
 
 _SEPARATORS = re.compile("([ -])")
+_PUNCTUATION = re.compile("[ .-]")
 _SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in SUFFIX_RULES.items()}
 
 
@@ -20,7 +22,9 @@ class WordIndex:
         irregular_forms: Iterable[tuple[str, str, str]],
         language: str | None,
     ) -> None:
-        self.words, self._pos = words, pos
+        self.words, self._pos = words, "".join(pos)
+        self._kinds = [kind for kind in POS_ORDER if kind in self._pos]
+        self._sizes = Counter(words)
         self.first_sense = dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))
         self._irregular: dict[str, list[tuple[str, str]]] = {}
         for form, form_pos, base in irregular_forms:
@@ -30,11 +34,11 @@ class WordIndex:
 
     def own_senses(self, word: str, pos: str | None = None) -> Sequence[int]:
         """The senses of a normalised word as it stands."""
-        start = stop = self.first_sense.get(word, len(self.words))
-        while stop < len(self.words) and self.words[stop] == word:
-            stop += 1
-        senses = range(start, stop)
-        return senses if pos is None else [sense for sense in senses if self._pos[sense] == pos]
+        start = self.first_sense.get(word, 0)
+        if pos is None:
+            return range(start, start + self._sizes.get(word, 0))
+        kinds = self._kinds_of(word)
+        return range(start + kinds.find(pos), start + kinds.rfind(pos) + (pos in kinds))
 
     def senses(self, word: str, pos: str | None = None, exact: bool = False) -> Sequence[int]:
         """The senses of each base form of a normalised word."""
@@ -52,13 +56,17 @@ class WordIndex:
         Within a part of speech the form as typed comes first. Only if the word is no form of any
         lemma are the words of a collocation inflected, and then other punctuation tried.
         """
-        kinds = POS_ORDER if pos is None else pos
-        respelled = (word.replace("-", " "), word.replace(" ", "-"), word.replace(".", ""))
-        return (
-            [(base, kind) for kind in kinds for base in self._bases([word], kind)]
-            or [(base, kind) for kind in kinds for base in self._collocations(word, kind)]
-            or [(base, kind) for kind in kinds for base in self._bases(respelled, kind)]
-        )
+        kinds = self._kinds if pos is None else pos
+        for attempt in (self._candidates, self._collocations, self._respellings):
+            found = [
+                (form, kind)
+                for kind in kinds
+                for form in attempt(word, kind)
+                if form in self.first_sense and kind in self._kinds_of(form)
+            ]
+            if found or not _PUNCTUATION.search(word):
+                break
+        return list(dict.fromkeys(found))
 
     def spellings(self, word: str) -> list[str]:
         """A word, and all that it may be a form of as part of a collocation, lemmas or not."""
@@ -66,12 +74,10 @@ class WordIndex:
             return [word]
         return list(dict.fromkeys(form for pos in "nva" for form in self._candidates(word, pos)))
 
-    def _bases(self, words: Iterable[str], pos: str) -> list[str]:
-        return self._lemmas([form for word in words for form in self._candidates(word, pos)], pos)
-
-    def _lemmas(self, forms: Iterable[str], pos: str) -> list[str]:
-        known = [form for form in forms if form in self.first_sense and self.own_senses(form, pos)]
-        return list(dict.fromkeys(known)) if len(known) > 1 else known
+    def _kinds_of(self, word: str) -> str:
+        """The part of speech of each of a word's own senses."""
+        start = self.first_sense.get(word, 0)
+        return self._pos[start : start + self._sizes.get(word, 0)]
 
     def _candidates(self, word: str, pos: str) -> list[str]:
         if word in self._irregular and (
@@ -90,4 +96,8 @@ class WordIndex:
         if not 1 < len(parts) < 2 * MAX_COLLOCATION_WORDS:
             return []
         choices = [self._candidates(part, pos) for part in parts]
-        return self._lemmas(map("".join, product(*choices)), pos)
+        return list(map("".join, product(*choices)))
+
+    def _respellings(self, word: str, pos: str) -> list[str]:
+        spellings = (word.replace("-", " "), word.replace(" ", "-"), word.replace(".", ""))
+        return [form for spelling in spellings for form in self._candidates(spelling, pos)]

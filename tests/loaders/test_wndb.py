@@ -57,7 +57,7 @@ def test_folders_and_archives_give_the_same_model(store, folder):
     ("name", "keep", "message"),
     [
         ("data.noun", 110, r"data.noun, line 3: the line is not in WNDB form"),
-        ("data.noun", 84, r"index.noun, line 2: data.noun has no goose"),
+        ("data.noun", 83, r"index.noun, line 2: data.noun has no goose"),
         ("index.adj", 29, r"index.adj, line \d: the file ends without listing 'tame'"),
         ("index.noun", None, r"has no index.noun"),
     ],
