@@ -1,0 +1,8 @@
+"""Paraphrase rules and lexical patterns."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass
