@@ -7,8 +7,8 @@ import numpy as np
 
 from lexstore.arrays import Array
 from lexstore.files.sources import MAX_LINE_LENGTH, Source
+from lexstore.numbering import Numbering
 
-from .numbering import Numbering
 from .plain import Blocks
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run
 

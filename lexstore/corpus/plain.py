@@ -7,8 +7,8 @@ import numpy as np
 
 from lexstore.arrays import Array, Ragged, starts_of
 from lexstore.files.sources import Source
+from lexstore.numbering import GrowingArray, Numbering
 
-from .numbering import GrowingArray, Numbering
 from .tokenizer import UNSPACED, may_begin_sentence, may_end_sentence, split_chunk
 from .tokens import DOCUMENT, SENTENCE, Run
 

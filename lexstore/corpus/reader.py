@@ -10,10 +10,10 @@ import numpy as np
 
 from lexstore.errors import check_choice
 from lexstore.files.sources import Source, describe_sources, open_sources
+from lexstore.numbering import Numbering
 
 from . import formats, records
 from .conllu import ConlluReader
-from .numbering import Numbering
 from .plain import TagSplitter, TextSplitter, chunk_runs
 from .tokens import DOCUMENT, Run
 

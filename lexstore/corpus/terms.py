@@ -6,9 +6,9 @@ import numpy as np
 
 from lexstore.arrays import Array
 from lexstore.files.sources import open_source
+from lexstore.numbering import GrowingArray, Numbering
 from lexstore.words import normalize
 
-from .numbering import GrowingArray, Numbering
 from .phrases import Phrases
 from .tokens import NO_WORD, Run
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from lexstore.arrays import Array, Floats
 from lexstore.catalog import Catalog
-from lexstore.corpus.numbering import Numbering
+from lexstore.numbering import Numbering
 
 from .request import Request
 from .results import Neighbor

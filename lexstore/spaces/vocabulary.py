@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexstore.arrays import Array, Floats
-from lexstore.corpus.numbering import GrowingArray, Numbering
 from lexstore.corpus.phrases import Phrases
 from lexstore.corpus.terms import TermJoiner
 from lexstore.corpus.tokenizer import is_word
 from lexstore.corpus.tokens import NO_WORD, Run, Token
 from lexstore.errors import InvalidOption
+from lexstore.numbering import GrowingArray, Numbering
 from lexstore.words import MAX_WORD_LENGTH, normalize
 
 
