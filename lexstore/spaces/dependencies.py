@@ -22,7 +22,7 @@ _UNIVERSAL_NAMES = {
     "relcl": "acl_relcl",
 }
 # A key is a relation, a direction and a word. A preposition's number follows the labels'.
-_FIRST_PREPOSITION = 1 << 16
+FIRST_PREPOSITION = 1 << 16
 MAX_LABEL_LENGTH = 100
 
 
@@ -45,7 +45,7 @@ class Dependencies(Context):
         return super().cost(run)
 
     def count(self, shard: Shard) -> tuple[Matrix, Array]:
-        dependents, heads, relations = _arcs(shard)
+        dependents, heads, relations = folded_arcs(shard.run, shard.relations, shard.spelling_ids)
         entries = shard.run.entries
         rows, keys = [], []
         for direction, (word, other) in enumerate(((heads, dependents), (dependents, heads))):
@@ -59,21 +59,22 @@ class Dependencies(Context):
         kinds, kind_of = np.unique(keys >> 32, return_inverse=True)
         names = []
         for relation, direction in (divmod(kind, 2) for kind in kinds.tolist()):
-            if relation < _FIRST_PREPOSITION:
+            if relation < FIRST_PREPOSITION:
                 name = relation_name(labels.relations[relation])
             else:
-                word = labels.vocabulary[relation - _FIRST_PREPOSITION]
+                word = labels.vocabulary[relation - FIRST_PREPOSITION]
                 name = relation_name("prep_" + word.partition("\t")[0])
             names.append("-" * direction + name)
         relations = [names[kind] for kind in kind_of.tolist()]
         return related_words(relations, keys & 0xFFFFFFFF, labels.feature_words)
 
 
-def _arcs(shard: Shard) -> tuple[Array, Array, Array]:
+def folded_arcs(
+    run: Run, label_texts: list[str], spelling_ids: Array
+) -> tuple[Array, Array, Array]:
     """Each arc's dependent, head and relation, with prepositions folded."""
-    run = shard.run
     assert run.heads is not None and run.relations is not None
-    names = [relation_name(label) for label in shard.relations]
+    names = [relation_name(label) for label in label_texts]
     labels = run.relations
 
     def labelled(*wanted: str) -> Array:
@@ -90,7 +91,7 @@ def _arcs(shard: Shard) -> tuple[Array, Array, Array]:
     takes_case = labelled("obl_", "nmod_") & ~labelled("nmod_poss_")
     markers = np.flatnonzero(labelled("case_") & is_arc & is_word & takes_case[heads])
     nouns, firsts = np.unique(heads[markers], return_index=True)
-    relations[nouns] = _FIRST_PREPOSITION + shard.spelling_ids[run.entries[markers[firsts]]]
+    relations[nouns] = FIRST_PREPOSITION + spelling_ids[run.entries[markers[firsts]]]
     is_arc[markers] = False
 
     # spaCy: the noun depends on its preposition, which may depend on another, as in "out of".
@@ -98,7 +99,7 @@ def _arcs(shard: Shard) -> tuple[Array, Array, Array]:
     nouns = np.flatnonzero(labelled("pobj_") & is_arc & is_preposition[heads])
     inner = heads[nouns]
     outer = np.where(is_preposition[heads[inner]], heads[inner], inner)
-    relations[nouns] = _FIRST_PREPOSITION + shard.spelling_ids[run.entries[outer]]
+    relations[nouns] = FIRST_PREPOSITION + spelling_ids[run.entries[outer]]
     heads[nouns] = heads[outer]
     is_arc[inner] = is_arc[outer] = False
 
