@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self
 
+from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
 from lexstore.catalog import Catalog, Model
 from lexstore.database.pool import Database, Parameters
 from lexstore.scoring.request import Options
@@ -139,6 +140,10 @@ class Store:
 
         request = self._routes.fresh("path", model, None, lang, None, None, False).request
         return self.catalog.load(Wordnet, request.wordnet, request.lexicon_a)
+
+    def paraphrases(self, pattern: str, model: str | None = None, k: int = 10) -> list[Paraphrase]:
+        """Other ways to say a pattern such as "X write Y", best first; none for an unknown one."""
+        return find_paraphrases(self.database, pattern, model, k)
 
     def models(self) -> list[Model]:
         """Every model that this role can see."""

@@ -1,0 +1,1 @@
+"""Paraphrase rules: dependency paths that take the same words (Lin and Pantel 2001)."""

@@ -1,0 +1,171 @@
+"""Finds the paths between two nouns, spells them as patterns, and counts what fills their slots."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from lexstore import progress
+from lexstore.arrays import Array
+from lexstore.corpus.reader import CorpusReader, whole_sentences
+from lexstore.corpus.tokens import Run
+from lexstore.errors import InvalidOption
+from lexstore.spaces.counts import Matrix
+
+from .links import (
+    BE,
+    BLANK,
+    COPULA_SUBJECT,
+    INFINITIVE,
+    OBJECT,
+    POSSESSOR,
+    PREPOSITION,
+    SUBJECT,
+    Clauses,
+    Lemmas,
+    matches,
+)
+
+_RUN_SIZE = 200_000
+
+
+class Path(NamedTuple):
+    """The numbers of words and roles. In "X find solution to Y", `solution` is in the middle."""
+
+    x_role: int
+    head: int
+    particle: int
+    middle_role: int
+    middle: int
+    middle_particle: int
+    y_role: int
+
+
+class PatternCounts(NamedTuple):
+    patterns: list[str]  # the most frequent first
+    frequencies: Array
+    fillers: list[str]
+    slots: Matrix  # row 2i counts the fillers of X in pattern i, and row 2i + 1 those of Y
+    forms: list[tuple[str, str]]  # the inflections of the patterns' words, with their lemmas
+
+
+def count_patterns(reader: CorpusReader, runs: Iterable[Run], min_count: int) -> PatternCounts:
+    """Count the runs that `reader` gives, keeping the paths that occur `min_count` times."""
+    lemmas = Lemmas(reader)
+    found = [_paths(Clauses(run, lemmas)) for run in whole_sentences(runs, _RUN_SIZE)]
+    if not found:
+        raise InvalidOption("The corpus holds no words. Check its path.")
+    with progress.task("Counting paths"):
+        table = np.hstack(found)
+        del found
+        if not table.size:
+            raise InvalidOption(
+                "The corpus has no path between two nouns. Paraphrases need parses: check that "
+                "its UPOS, HEAD and DEPREL columns are filled."
+            )
+        _, examples, path_of, counts = np.unique(_keys(table[:-2]), True, True, True)
+        frequent = np.flatnonzero(counts >= min_count)
+        if not len(frequent):
+            raise InvalidOption(f"No path occurs {min_count} times. Lower --min-count.")
+        words = lemmas.words.texts
+        spelled = [_spell(Path(*path), words) for path in table[:-2, examples[frequent]].T.tolist()]
+
+        # Paths that read alike are one pattern.
+        texts, text_of = np.unique(np.array(spelled, object), return_inverse=True)
+        frequencies = np.bincount(text_of, counts[frequent]).astype(np.int64)
+        order = np.argsort(-frequencies, kind="stable")
+        pattern_of = np.full(len(counts), -1)
+        pattern_of[frequent] = np.argsort(order)[text_of]
+        patterns = pattern_of[path_of]
+        kept = patterns >= 0
+
+        rows = (2 * patterns[kept] + np.array([[0], [1]])).ravel().astype(np.int32)
+        fillers, columns = np.unique(table[-2:, kept].ravel(), return_inverse=True)
+        slots = coo_array((np.ones(len(rows), np.int32), (rows, columns.astype(np.int32)))).tocsr()
+    return PatternCounts(
+        texts[order].tolist(),
+        frequencies[order],
+        [words[filler] for filler in fillers.tolist()],
+        slots,
+        _forms(lemmas, spelled),
+    )
+
+
+def _paths(clauses: Clauses) -> Array:
+    """A column for each path: the fields of `Path`, then the lemmas in X and Y."""
+    links, lemmas = clauses.links, clauses.lemmas
+    words, particles = clauses.words, clauses.particles
+    arms = links.where(clauses.is_filler[links.dependents] & (links.roles != INFINITIVE))
+
+    def table(*fields: Array | int, x: Array, y: Array) -> Array:
+        lines = np.broadcast_arrays(*fields, lemmas[x], lemmas[y])
+        return np.array(lines, np.int32)[:, (x != y) & (lemmas[x] != lemmas[y])]
+
+    # One link: "X is Y", "X's Y", "X of Y".
+    heads, roles, others = arms.where(clauses.is_noun[arms.heads])
+    precedes = roles <= POSSESSOR
+    direct = table(
+        *(np.where(precedes, roles, SUBJECT), BLANK, BLANK, OBJECT, BLANK, BLANK),
+        np.where(precedes, OBJECT, roles),
+        x=np.where(precedes, others, heads),
+        y=np.where(precedes, heads, others),
+    )
+
+    # Two links from one head: "X write Y", "X is author of Y", "move from X to Y".
+    left, right = (arms.where(each) for each in matches(arms.heads, arms.heads))
+    in_order = np.where(
+        np.minimum(left.roles, right.roles) >= PREPOSITION,
+        (left.roles != right.roles) & (left.dependents < right.dependents),
+        left.roles < right.roles,
+    )
+    left, right = left.where(in_order), right.where(in_order)
+    head = left.roles, words[left.heads], particles[left.heads]
+    short = table(*head, OBJECT, BLANK, BLANK, right.roles, x=left.dependents, y=right.dependents)
+
+    # From a subject, through a word in the middle: "X find solution to Y", "X try to kill Y".
+    left, bridge = arms.where(arms.roles <= COPULA_SUBJECT), links.where(links.roles >= OBJECT)
+    right = arms.where(arms.roles >= OBJECT)
+    in_left, in_bridge = matches(left.heads, bridge.heads)
+    in_both, in_right = matches(bridge.dependents[in_bridge], right.heads)
+    left, bridge = left.where(in_left[in_both]), bridge.where(in_bridge[in_both])
+    right = right.where(in_right)
+    head = left.roles, words[left.heads], particles[left.heads]
+    middle = bridge.roles, words[right.heads], particles[right.heads]
+    long = table(*head, *middle, right.roles, x=left.dependents, y=right.dependents)
+    return np.hstack((direct, short, long))
+
+
+def _keys(table: Array) -> Array:
+    """One number for each column, the same only for equal columns."""
+    keys = np.zeros(table.shape[1], np.int64)
+    for line in table:
+        is_used = np.bincount(line) > 0
+        radix = int(is_used.sum())
+        if (int(keys.max()) + 1) * radix >= 2**63:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * radix + (np.cumsum(is_used) - 1)[line]
+    return keys
+
+
+def _spell(path: Path, words: Sequence[str]) -> str:
+    def marker(role: int) -> str:
+        return words[role - PREPOSITION] if role >= PREPOSITION else "to" * (role == INFINITIVE)
+
+    head = f"{'is' if path.head == BE else words[path.head]} {words[path.particle]}"
+    middle = f"{marker(path.middle_role)} {words[path.middle]} {words[path.middle_particle]}"
+    x = {SUBJECT: "X", COPULA_SUBJECT: "X is", POSSESSOR: "X's"}.get(path.x_role)
+    if path.y_role == POSSESSOR:
+        text = f"{x} Y's {head}"
+    elif x:
+        text = f"{x} {head} {middle} {marker(path.y_role)} Y"
+    else:
+        text = f"{head} {marker(path.x_role)} X {marker(path.y_role)} Y"
+    return " ".join(text.split())
+
+
+def _forms(lemmas: Lemmas, patterns: list[str]) -> list[tuple[str, str]]:
+    words, used = lemmas.words.texts, set(" ".join(patterns).split())
+    pairs = zip(lemmas.forms.values.tolist(), lemmas.lemmas.values.tolist(), strict=True)
+    inflected = {(words[form], words[lemma]) for form, lemma in pairs if form != lemma > BE}
+    return sorted(pair for pair in inflected if pair[1] in used)
