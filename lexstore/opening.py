@@ -64,9 +64,8 @@ def _install(database: Database, if_changed: bool = False) -> None:
 
 
 def _fill(store: Store, empty: bool = False) -> None:
-    with store.database.transaction() as connection:
+    with store.database.long_transaction() as connection:
         connection.execute(stamp.LOCK_SCHEMA)  # a second first use waits, and finds the models
-        connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.execute("UPDATE lex_catalog.store SET filled = true")
         if not empty:
             loaders()["starter"]()(store)

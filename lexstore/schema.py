@@ -4,6 +4,7 @@ import jinja2
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from lexstore.database.expressions import to_sql
 from lexstore.database.pool import ERROR_CODES, Database
@@ -21,23 +22,40 @@ from lexstore.wordnet import vocabulary
 from lexstore.words import letter_folds
 
 OLDEST_POSTGRESQL = 15
+SECONDS_FOR_LOCKS = 5
+
+# Whether a superuser upgrades or a member of the owning role, what they make is the owner's.
+_BECOME_OWNER = """
+    SELECT set_config('role', pg_get_userbyid(nspowner), true)
+    FROM pg_namespace WHERE nspname = 'lex_catalog'
+"""
 
 
 def install(database: Database, if_changed: bool = False) -> None:
     """Bring the database to this release. Views and functions are replaced in place."""
-    with database.transaction() as connection:
+    with database.long_transaction() as connection:
         connection.execute(LOCK_SCHEMA)
         _check_server(connection)
         stored, stamp = stored_stamp(database), client_stamp()
         refuse_newer(stored)
         if if_changed and stored == stamp:  # another process did it while this one waited
             return
-        connection.execute("SET LOCAL search_path = pg_catalog; SET LOCAL statement_timeout = 0")
+        connection.execute("SET LOCAL search_path = pg_catalog")
         connection.execute("SET LOCAL check_function_bodies = off")  # a body may call a later file
         connection.execute("CREATE SCHEMA IF NOT EXISTS lex_catalog")
-        _migrate(connection)
-        for script in render_scripts().values():
-            connection.execute(script.encode())
+        connection.execute(_BECOME_OWNER)
+        scripts = render_scripts()
+        # While this waits for a table, every new query of that table waits too.
+        connection.execute(f"SET LOCAL lock_timeout = '{SECONDS_FOR_LOCKS} s'")
+        try:
+            _migrate(connection)
+            for script in scripts.values():
+                connection.execute(script.encode())
+        except (LockNotAvailable, DeadlockDetected):
+            raise Error(
+                "The store is busy with a load or a long query, so it was not upgraded. "
+                "Try again when that has ended."
+            ) from None
         connection.execute(
             "UPDATE lex_catalog.store SET release = %s, digest = %s", [stamp.release, stamp.digest]
         )
@@ -93,5 +111,8 @@ def _migrate(connection: Connection) -> None:
     engine.dialect.do_commit = engine.dialect.do_rollback = lambda _: None  # type: ignore[method-assign, assignment]
     config = Config()
     config.set_main_option("script_location", str(package_folder("migrations")).replace("%", "%%"))
-    with engine.begin() as config.attributes["connection"]:
-        command.upgrade(config, "head")
+    try:
+        with engine.begin() as config.attributes["connection"]:
+            command.upgrade(config, "head")
+    except sa.exc.DBAPIError as error:
+        raise error.orig or error from None  # the driver's own errors are the ones translated

@@ -14,6 +14,9 @@ INTEGERS = ARRAY(sa.Integer)
 REALS = ARRAY(sa.REAL)
 DOUBLES = ARRAY(sa.Double)
 
+# By default, a dropped model's space is freed only once a fifth of the whole table is dead.
+_PROMPT_VACUUM = "autovacuum_vacuum_scale_factor = 0, toast.autovacuum_vacuum_scale_factor = 0"
+
 
 def model_table(table: str, indexes: Sequence[str] = (), **columns: Any) -> None:
     """Create `schema.name` with these columns, keyed by model and row number.
@@ -32,7 +35,7 @@ def model_table(table: str, indexes: Sequence[str] = (), **columns: Any) -> None
         schema=schema,
         postgresql_partition_by="LIST (model_id)",
     )
-    op.execute(f"CREATE TABLE {table}_rows PARTITION OF {table} DEFAULT")
+    op.execute(f"CREATE TABLE {table}_rows PARTITION OF {table} DEFAULT WITH ({_PROMPT_VACUUM})")
     for index in indexes:
         keys, where, condition = index.partition(" WHERE ")
         op.execute(f"CREATE INDEX ON {table} (model_id, {keys}){where}{condition}")

@@ -14,11 +14,15 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT pg_has_role(lex_catalog.caller(), nspowner, 'USAGE')
         FROM pg_namespace WHERE nspname = 'lex_catalog');
 
-CREATE OR REPLACE FUNCTION lex_catalog.caller_is_among(owner text, readers text[]) RETURNS boolean
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+-- What is made from a private model may reveal it, so the caller must be in every audience.
+CREATE OR REPLACE FUNCTION lex_catalog.caller_is_in_all(audiences jsonb) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
-    RETURN lex_catalog.caller_owns_store()
-        OR EXISTS (SELECT FROM unnest(owner || readers) AS role WHERE lex_catalog.caller_is(role));
+    RETURN NOT EXISTS (
+        SELECT FROM jsonb_array_elements(audiences) AS audience
+        WHERE NOT EXISTS (
+            SELECT FROM jsonb_array_elements_text(audience) AS role WHERE lex_catalog.caller_is(role))
+    ) OR lex_catalog.caller_owns_store();
 END $$;
 
 -- The few columns that queries need. Functions that run as the store's owner escape row-level
@@ -26,7 +30,7 @@ END $$;
 CREATE OR REPLACE VIEW lex_catalog.visible WITH (security_invoker) AS
 SELECT id, name, kind, version, is_default, wordnet_id, has_pos, language_codes
 FROM lex_catalog.model
-WHERE version IS NOT NULL AND (readers IS NULL OR lex_catalog.caller_is_among(owner, readers));
+WHERE version IS NOT NULL AND (audiences IS NULL OR lex_catalog.caller_is_in_all(audiences));
 
 CREATE OR REPLACE FUNCTION lex_catalog.model_names(of_kind text DEFAULT NULL) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -113,14 +117,16 @@ END $$;
     details="What was measured while loading it, such as its number of words.",
     size="The size of its data in bytes, without indexes.",
     licence="The licence that came with its source.",
-    readers="The roles that may read it, if it is private."
+    readers="The roles that it was made private to, besides its owner.",
+    is_private="Whether it, or a model that it was made from, is private.",
+    release="The release of lexstore that made it."
 ) %}
 SELECT name, kind, left(version, 12) AS version, is_default, language_codes[1] AS language,
        owner, created, options, sources,
        ARRAY(SELECT parent.name
              FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
              WHERE model_id = model.id ORDER BY 1) AS parents,
-       details, size, licence, readers
+       details, size, licence, readers, audiences IS NOT NULL AS is_private, release
 FROM lex_catalog.model
 WHERE version IS NOT NULL
 {% endcall %}

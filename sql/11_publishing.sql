@@ -1,10 +1,14 @@
 -- Adding, replacing and dropping models. A load is one transaction: begin_model, COPY, publish_model.
 
+CREATE OR REPLACE VIEW lex_catalog.schemas AS
+SELECT oid, nspname AS name FROM pg_namespace
+WHERE nspname ~ '^lex($|_)'
+    AND nspowner = (SELECT nspowner FROM pg_namespace WHERE nspname = 'lex_catalog');
+
 CREATE OR REPLACE VIEW lex_catalog.model_tables AS
-SELECT format('%s.%s', relnamespace::regnamespace, relname) COLLATE "C" AS name
-FROM pg_class
-WHERE relkind = 'p' AND relnamespace::regnamespace::text LIKE 'lex\_%'
-    AND relowner = (SELECT nspowner FROM pg_namespace WHERE nspname = 'lex_catalog')
+SELECT format('%I.%I', schemas.name, relname) COLLATE "C" AS name
+FROM pg_class JOIN lex_catalog.schemas ON schemas.oid = relnamespace
+WHERE relkind = 'p'
     AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = pg_class.oid AND attname = 'model_id');
 
 -- Fills in model_id. Only begin_model moves the sequence, so a session cannot name another model.
@@ -34,15 +38,36 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- Everything made from a model, directly or not.
-CREATE OR REPLACE FUNCTION lex_catalog.dependents(of_model integer) RETURNS integer[]
+{% for name, near, far, comment in [
+    ("dependents", "parent_id", "model_id", "Everything made from a model"),
+    ("ancestors", "model_id", "parent_id", "Everything that a model was made from"),
+] %}
+-- {{ comment }}, directly or not.
+CREATE OR REPLACE FUNCTION lex_catalog.{{ name }}(of_model integer) RETURNS integer[]
 LANGUAGE sql STABLE
 RETURN ARRAY(
     WITH RECURSIVE family (id) AS (
         SELECT of_model
-        UNION SELECT model_id FROM lex_catalog.lineage JOIN family ON parent_id = id
+        UNION SELECT {{ far }} FROM lex_catalog.lineage JOIN family ON {{ near }} = id
     )
     SELECT id FROM family WHERE id <> of_model);
+
+{% endfor %}
+-- A model's `audiences`, which are stored so that finding a model needs no recursion.
+CREATE OR REPLACE FUNCTION lex_catalog.audiences_of(of_model integer) RETURNS jsonb
+LANGUAGE sql STABLE
+RETURN (SELECT jsonb_agg(owner || readers ORDER BY id) FROM lex_catalog.model
+        WHERE id = ANY (of_model || lex_catalog.ancestors(of_model)) AND readers IS NOT NULL);
+
+CREATE OR REPLACE FUNCTION lex_catalog.checked_role(role text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname::text = role) THEN
+        {{ fail("InvalidOption", 'The server has no role "%s". Check its spelling, or ask the administrator to create it.',
+                "role") }};
+    END IF;
+    RETURN role;
+END $$;
 
 CREATE OR REPLACE FUNCTION lex_catalog.check_removable(target integer, with_dependents boolean)
 RETURNS void
@@ -96,7 +121,7 @@ LANGUAGE sql {{ as_owner }}
 RETURN lex_catalog.remove((lex_catalog.find_model(reference)).id, with_dependents);
 
 CREATE OR REPLACE FUNCTION lex_catalog.begin_model(
-    new_name text, new_kind text, replace boolean, parents uuid[]
+    new_name text, new_kind text, replace boolean, parents uuid[], private_to text[] DEFAULT NULL
 ) RETURNS void
 LANGUAGE plpgsql {{ as_owner }} AS $$
 DECLARE
@@ -129,14 +154,14 @@ BEGIN
         PERFORM lex_catalog.check_removable(existing, false);
     END IF;
 
-    INSERT INTO lex_catalog.model (name, kind, owner)
-    VALUES (new_name, new_kind, lex_catalog.caller()) RETURNING id INTO new_id;
+    PERFORM lex_catalog.checked_role(role) FROM unnest(private_to) AS role;
+    INSERT INTO lex_catalog.model (name, kind, owner, readers)
+    VALUES (new_name, new_kind, lex_catalog.caller(), private_to) RETURNING id INTO new_id;
     INSERT INTO lex_catalog.lineage SELECT new_id, unnest(parent_ids);
 END $$;
 
 -- `facts` holds the model's remaining columns by name.
-CREATE OR REPLACE FUNCTION lex_catalog.publish_model(facts jsonb, may_be_default boolean)
-RETURNS void
+CREATE OR REPLACE FUNCTION lex_catalog.publish_model(facts jsonb) RETURNS void
 LANGUAGE plpgsql {{ as_owner }} SET default_statistics_target = 20 AS $$
 DECLARE
     given lex_catalog.model := jsonb_populate_record(NULL::lex_catalog.model, facts);
@@ -146,30 +171,43 @@ DECLARE
 BEGIN
     SELECT * INTO STRICT new FROM lex_catalog.model
     WHERE id = lex_catalog.loading_model() AND version IS NULL;
-    SELECT * INTO old FROM lex_catalog.model WHERE name = new.name AND version IS NOT NULL;
+    SELECT * INTO old FROM lex_catalog.model
+    WHERE name = new.name AND version IS NOT NULL FOR UPDATE;
     IF FOUND THEN
         PERFORM lex_catalog.remove(old.id, false);
     END IF;
 
+    FOR model_table IN SELECT name FROM lex_catalog.model_tables WHERE given.checksums ? name LOOP
+        EXECUTE format('ANALYZE (SKIP_LOCKED) %s', model_table);
+    END LOOP;
+
+    -- A replacement keeps the owner and the privacy of the model that it replaces.
     UPDATE lex_catalog.model
-    SET (version, has_pos, language_codes, size, options, sources, details, checksums, licence) = (
-            given.version, given.has_pos, given.language_codes, given.size, given.options,
-            given.sources, given.details, given.checksums, given.licence),
-        readers = old.readers,
+    SET (version, may_be_default, has_pos, language_codes, release, size) = (
+            given.version, given.may_be_default, given.has_pos, given.language_codes,
+            given.release, given.size),
+        (options, sources, details, checksums, licence) = (
+            given.options, given.sources, given.details, given.checksums, given.licence),
+        owner = coalesce(old.owner, new.owner),
+        readers = coalesce(new.readers, old.readers),
         wordnet_id = CASE WHEN new.kind = 'wordnet' THEN new.id ELSE (
             SELECT min(parent.wordnet_id)
             FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
             WHERE model_id = new.id) END
-    WHERE id = new.id
-    RETURNING * INTO new;
-
-    FOR model_table IN SELECT name FROM lex_catalog.model_tables WHERE given.checksums ? name LOOP
-        EXECUTE format('ANALYZE (SKIP_LOCKED) %s', model_table);
-    END LOOP;
+    WHERE id = new.id;
+    -- With this lock, a change to an ancestor's readers either is seen here or sees this model.
+    PERFORM FROM lex_catalog.model
+    WHERE id = ANY (lex_catalog.ancestors(new.id)) ORDER BY id FOR SHARE;
+    UPDATE lex_catalog.model SET audiences = lex_catalog.audiences_of(id)
+    WHERE id = new.id RETURNING * INTO new;
+    IF NOT lex_catalog.caller_is_in_all(new.audiences) THEN
+        {{ fail("PermissionDenied", 'A model that "%s" is made from has just become private. Ask its owner for access.',
+                "new.name") }};
+    END IF;
     ANALYZE (SKIP_LOCKED) lex_catalog.model;
 
     -- The store's owner's first model of a kind becomes its default, and a replacement stays so.
-    IF may_be_default
+    IF new.may_be_default AND new.audiences IS NULL
         AND (old.is_default AND old.kind = new.kind OR lex_catalog.caller_owns_store()) THEN
         PERFORM pg_advisory_xact_lock(hashtext('lexstore defaults'));
         UPDATE lex_catalog.model SET is_default = true
@@ -180,15 +218,18 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION lex_catalog.set_default(reference text) RETURNS void
-LANGUAGE plpgsql {{ as_owner }} AS $$
+LANGUAGE plpgsql AS $$
 DECLARE
-    chosen lex_catalog.visible := lex_catalog.find_model(reference);
+    chosen lex_catalog.model :=
+        model FROM lex_catalog.model WHERE id = (SELECT id FROM lex_catalog.find_model(reference));
     wordnet lex_catalog.visible := visible FROM lex_catalog.visible WHERE id = chosen.wordnet_id;
 BEGIN
-    IF NOT lex_catalog.caller_owns_store() THEN
-        {{ fail("PermissionDenied", "Only the store's owner can change a default. Name the model in your queries instead.") }};
-    ELSIF chosen.kind = 'lemmas' THEN
-        {{ fail("InvalidOption", "A lemmas model is chosen by its language or name, and cannot be a default.") }};
+    PERFORM lex_catalog.require_owner('change a default');
+    IF NOT chosen.may_be_default THEN
+        {{ fail("InvalidOption", "A %s model cannot be a default. Choose it in your queries instead.", "chosen.kind") }};
+    ELSIF chosen.audiences IS NOT NULL THEN
+        {{ fail("InvalidOption", 'A default is for everyone, and "%s" is private. Name it in your queries instead.',
+                "chosen.name") }};
     ELSIF chosen.kind = 'counts' AND NOT wordnet.is_default THEN
         {{ fail("InvalidOption", '"%1$s" belongs to the wordnet %2$s. Run `lexstore default %2$s` first.',
                 "chosen.name", "wordnet.name") }};
@@ -201,6 +242,6 @@ BEGIN
         UPDATE lex_catalog.model SET is_default = false WHERE kind = 'counts' AND is_default;
         UPDATE lex_catalog.model SET is_default = true
         WHERE id = (SELECT min(id) FROM lex_catalog.model
-                    WHERE kind = 'counts' AND wordnet_id = chosen.id AND readers IS NULL);
+                    WHERE kind = 'counts' AND wordnet_id = chosen.id AND audiences IS NULL);
     END IF;
 END $$;

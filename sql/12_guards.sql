@@ -8,7 +8,7 @@ INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION lex_catalog.require_published()
 ALTER TABLE lex_catalog.model ENABLE ROW LEVEL SECURITY;
 DROP POLICY IF EXISTS visible ON lex_catalog.model;
 CREATE POLICY visible ON lex_catalog.model FOR SELECT
-USING (readers IS NULL OR lex_catalog.caller_is_among(owner, readers));
+USING (audiences IS NULL OR lex_catalog.caller_is_in_all(audiences));
 
 DO $$
 DECLARE

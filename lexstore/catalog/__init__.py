@@ -3,11 +3,13 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from uuid import UUID
 
-from lexstore.database.pool import Database
+from lexstore.database.pool import ONE_SNAPSHOT, Database
+from lexstore.database.servers import Connection
 from lexstore.errors import UnknownModel
 
 from .model import SELECT_MODELS, Model
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 __all__ = ["Catalog", "Model", "ModelReplaced"]
 
 Loaded = TypeVar("Loaded")
+
+# The roles that new models are private to, inside `Store.private_to`.
+private_readers: ContextVar[Sequence[str] | None] = ContextVar("private_readers", default=None)
 
 
 class ModelReplaced(UnknownModel):
@@ -50,12 +55,19 @@ class Catalog:
         self._changed()
 
     def drop(self, name: str, dependents: bool = False) -> list[str]:
-        with self.database.transaction() as connection:
+        with self.changing() as connection:
             ((dropped,),) = connection.execute(
                 "SELECT lex_catalog.drop_model(%s, %s)", [name, dependents]
             )
-        self._changed()
         return list(dropped)
+
+    @contextmanager
+    def changing(self) -> Iterator[Connection]:
+        """A transaction that adds, drops or alters models."""
+        with self.database.long_transaction() as connection:
+            connection.execute("SELECT lex_catalog.require_writer()")
+            yield connection
+        self._changed()
 
     @contextmanager
     def new_model(
@@ -68,33 +80,30 @@ class Catalog:
         options: Mapping[str, Any] | None = None,
     ) -> Iterator["Draft"]:
         """Claim a name at once, and publish the draft as `draft.model` if the block ends well."""
-        from .draft import Draft
+        from .draft import drafting
 
-        parents = list(dict.fromkeys(parents))
-        with self.database.transaction() as connection:
-            # A load may rightly outlast the timeouts that a server sets for queries.
-            connection.execute(
-                "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
-            )
-            connection.execute(
-                "SELECT lex_catalog.begin_model(%s, %s, %s, %s)",
-                [name, kind, replace, [parent.uuid for parent in parents]],
-            )
-            with closing(Draft(connection, name, kind, parents)) as draft:
-                draft.options = options or {}
-                yield draft
-                draft.publish()
-        self._changed()
+        with (
+            self.changing() as connection,
+            drafting(connection, name, kind, replace, parents, private_readers.get()) as draft,
+        ):
+            draft.options = options or {}
+            yield draft
+
+    @contextmanager
+    def snapshot(self, model: Model) -> Iterator[Connection]:
+        """A transaction in which a model, and all that it was made from, stay whole."""
+        with self.database.long_transaction(ONE_SNAPSHOT) as connection:
+            present = "SELECT 1 FROM lex_catalog.model WHERE uuid = %s"
+            if not connection.execute(present, [model.uuid]).fetchall():
+                raise ModelReplaced(f"Model {model} has been replaced or dropped. Open it again.")
+            connection.execute("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
+            yield connection
 
     def read(self, model: Model, table: str, *columns: str) -> list[Any]:
         """Whole columns of a model's table, as `read_columns` gives them."""
         from lexstore.database.columns import read_columns
 
-        with self.database.transaction("ISOLATION LEVEL REPEATABLE READ READ ONLY") as connection:
-            present = "SELECT 1 FROM lex_catalog.model WHERE uuid = %s"
-            if not connection.execute(present, [model.uuid]).fetchall():
-                raise ModelReplaced(f"Model {model} has been replaced or dropped. Open it again.")
-            connection.execute("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
+        with self.snapshot(model) as connection:
             return read_columns(connection, table, model.id, columns)
 
     def column(self, model: Model, table: str, name: str) -> Any:

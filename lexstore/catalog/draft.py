@@ -1,11 +1,11 @@
 """A model while it is being written. It appears whole when its transaction commits, or never."""
 
 import hashlib
-import json
 import sys
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,9 @@ from lexstore.database.columns import (
 )
 from lexstore.database.servers import Connection
 from lexstore.errors import InvalidOption
+from lexstore.release import RELEASE
 
-from .model import SELECT_MODELS, Model
+from .model import SELECT_MODELS, Model, content_hash
 
 _MAX_WAITING_BYTES = 128_000_000
 _SWITCH_INTERVAL = 1e-4
@@ -45,6 +46,7 @@ class Draft:
         self.language: str | None = None
         self.has_pos = False
         self.may_be_default = True
+        self.release = RELEASE
         self._connection = connection
         self._checksums: dict[str, Any] = {}
         self._rows: dict[str, int] = {}
@@ -111,9 +113,10 @@ class Draft:
         with progress.task(f"Finishing {self.name}"):
             self._wait(0)
         checksums = {table: digest.hexdigest() for table, digest in self._checksums.items()}
-        content = [self.kind, checksums, sorted(parent.version for parent in self.parents)]
         facts = {
-            "version": hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
+            "version": content_hash(self.kind, checksums, [each.version for each in self.parents]),
+            "may_be_default": self.may_be_default,
+            "release": self.release,
             "has_pos": self.has_pos,
             "language_codes": language_codes(self.language) if self.language else None,
             "size": self._size,
@@ -123,11 +126,30 @@ class Draft:
             "checksums": checksums,
             "licence": self.licence,
         }
-        self._connection.execute(
-            "SELECT lex_catalog.publish_model(%s, %s)", [Jsonb(facts), self.may_be_default]
-        )
+        self._connection.execute("SELECT lex_catalog.publish_model(%s)", [Jsonb(facts)])
         (row,) = self._connection.execute(f"{SELECT_MODELS} WHERE name = %s", [self.name])
         self.model = Model(*row)
+
+
+@contextmanager
+def drafting(
+    connection: Connection,
+    name: str,
+    kind: str,
+    replace: bool,
+    parents: Sequence[Model],
+    readers: Sequence[str] | None,
+) -> Iterator[Draft]:
+    """Add one model within the transaction that is open on this connection."""
+    parents = list(dict.fromkeys(parents))
+    private_to = None if readers is None else list(readers)
+    connection.execute(
+        "SELECT lex_catalog.begin_model(%s, %s, %s, %s, %s)",
+        [name, kind, replace, [parent.uuid for parent in parents], private_to],
+    )
+    with closing(Draft(connection, name, kind, parents)) as draft:
+        yield draft
+        draft.publish()
 
 
 def language_codes(language: str) -> list[str]:

@@ -1,5 +1,8 @@
 """A model's entry in the catalogue."""
 
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
@@ -24,6 +27,8 @@ class Model:
     size: int = field(repr=False)
     licence: str | None = field(repr=False)
     readers: list[str] | None = field(repr=False)
+    is_private: bool = field(repr=False)
+    release: str = field(repr=False)
     id: int = field(repr=False)
     uuid: UUID = field(repr=False)
     wordnet_id: int | None = field(repr=False)
@@ -38,6 +43,12 @@ class Model:
     def __str__(self) -> str:
         """The reference that pins this version."""
         return f"{self.name}@{self.version}"
+
+
+def content_hash(kind: str, checksums: Mapping[str, str], parent_versions: Iterable[str]) -> str:
+    """The hash whose start is a model's version."""
+    content = [kind, checksums, sorted(parent_versions)]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 SELECT_MODELS = f"""

@@ -16,6 +16,8 @@ from .servers import Connection, Server
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 MAX_QUERIES_AT_ONCE = 8
+READ_COMMITTED = "ISOLATION LEVEL READ COMMITTED"
+ONE_SNAPSHOT = "ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
 # The SQLSTATE of each error that the functions in sql/ raise.
 ERROR_CODES: dict[str, type[errors.Error]] = {
@@ -25,9 +27,21 @@ ERROR_CODES: dict[str, type[errors.Error]] = {
     "LX004": errors.NameInUse,
     "LX005": errors.ModelInUse,
     "22023": errors.InvalidOption,
+    "25006": errors.PermissionDenied,  # the transaction is read-only
     "42501": errors.PermissionDenied,
     "54000": errors.LimitExceeded,
 }
+
+# Loading or reading a whole model may rightly outlast the timeouts that a server sets for queries.
+# Keepalives take their place: a client that vanishes gives up its locks within two minutes.
+_UNHURRIED = """
+    SELECT set_config(name, value, true) FROM (VALUES
+        ('statement_timeout', '0'), ('transaction_timeout', '0'),
+        ('idle_in_transaction_session_timeout', '0'),
+        ('tcp_keepalives_idle', '60'), ('tcp_keepalives_interval', '10'),
+        ('tcp_keepalives_count', '6')
+    ) AS setting (name, value) WHERE current_setting(name, true) IS NOT NULL
+"""
 
 
 class Database:
@@ -65,11 +79,18 @@ class Database:
         return rows[0][0] if rows else None
 
     @contextmanager
-    def transaction(self, mode: str = "ISOLATION LEVEL READ COMMITTED") -> Iterator[Connection]:
+    def transaction(self, mode: str = READ_COMMITTED) -> Iterator[Connection]:
         """A connection whose work is committed if the block ends well, and is otherwise undone."""
         self.query("SELECT 1")  # replaces connections that a restart has broken
         with self._connection() as connection, connection.transaction():
             connection.execute(f"SET TRANSACTION {mode}")
+            yield connection
+
+    @contextmanager
+    def long_transaction(self, mode: str = READ_COMMITTED) -> Iterator[Connection]:
+        """A `transaction` that the server's timeouts do not end."""
+        with self.transaction(mode) as connection:
+            connection.execute(_UNHURRIED)
             yield connection
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lexstore.errors import PermissionDenied, SchemaMismatch
+from lexstore.errors import Error, PermissionDenied, SchemaMismatch
 from lexstore.release import RELEASE
 
 from . import settings
@@ -29,7 +29,12 @@ class Stamp(NamedTuple):
 
 def package_folder(name: str) -> Path:
     package = find_spec(f"lexstore.{name}")
-    assert package is not None and package.origin is not None
+    if package is None or package.origin is None:
+        raise Error(
+            f"Python imported lexstore from the checkout in {Path(__file__).parents[2]}, which "
+            "hides the installed copy. Work in another folder, or install the checkout with "
+            "`pip install -e .`."
+        )
     return Path(package.origin).parent
 
 
