@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
 from lexstore.catalog import Catalog, Model
 from lexstore.database.pool import Database, Parameters
+from lexstore.parameters import File
 from lexstore.scoring.request import Options
 from lexstore.scoring.results import Explanation, Neighbor
 from lexstore.scoring.routes import Routes
@@ -159,6 +160,12 @@ class Store:
     def drop(self, name: str, dependents: bool = False) -> list[str]:
         """Drop a model and, if `dependents` is true, those made from it. Returns their names."""
         return self.catalog.drop(name, dependents)
+
+    def export(self, name: str, path: File, format: str | None = None) -> None:
+        """Write a model to a file: an archive, unless `format` or the suffix says otherwise."""
+        from lexstore.sharing.formats import export
+
+        export(self.catalog, name, path, format)
 
     def sql(self, statement: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         """Run SQL in a transaction of its own, with `%s` for parameters, and return any rows."""

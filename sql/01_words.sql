@@ -2,7 +2,7 @@
 CREATE OR REPLACE FUNCTION lex.normalize(word text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    folded text COLLATE "C" := word;
+    folded pg_catalog.text COLLATE "C" := word;
 BEGIN
     folded := lower(folded);
     IF ltrim(folded, 'etaoinsrlcdumphgbfywkvxzjq-0123456789.') = '' THEN

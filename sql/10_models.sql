@@ -41,7 +41,7 @@ RETURN (SELECT coalesce(string_agg(name, ', ' ORDER BY name), 'none')
 CREATE OR REPLACE FUNCTION lex_catalog.find_model(reference text) RETURNS lex_catalog.visible
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    wanted text := btrim(split_part(reference, '@', 1));
+    wanted pg_catalog.text := btrim(split_part(reference, '@', 1));
     model lex_catalog.visible;
 BEGIN
     SELECT * INTO model FROM lex_catalog.visible WHERE name = wanted;

@@ -72,7 +72,7 @@ CREATE FUNCTION lex_measure.resolve(
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     -- Its name, whether it is a distance, its default kind, its engine by kind, optional kinds.
-    traits jsonb := $json${
+    traits pg_catalog.jsonb := $json${
     {% for each in measures %}{% for spelling in (each.name,) + each.aliases %}
         "{{ spelling }}": ["{{ each.name }}", {{ each.is_distance | tojson }}, "{{ each.engines[0].model_kind }}", {
             {%- for engine in each.engines %}"{{ engine.model_kind }}": "{{ engine.name }}"{{ ", " if not loop.last }}{% endfor -%}
@@ -80,7 +80,7 @@ DECLARE
     {% endfor %}{{ "," if not loop.last }}{% endfor %}
     }$json$::jsonb -> lower(measure);
     uses_wordnet boolean := traits ->> 2 IN ('wordnet', 'counts');
-    reference text;
+    reference pg_catalog.text;
     named lex_catalog.visible;
     chosen lex_catalog.visible;
     wordnet integer;

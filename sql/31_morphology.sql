@@ -7,7 +7,7 @@ CREATE OR REPLACE FUNCTION lex_wordnet.candidate_forms(
 ) RETURNS text[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    listed text[] := ARRAY(
+    listed pg_catalog.text[] := ARRAY(
         SELECT base FROM lex_wordnet.irregular_form
         WHERE model_id = lexicon AND form = typed AND pos = of_pos ORDER BY id);
 BEGIN
@@ -56,8 +56,8 @@ RETURNS TABLE (word text, pos text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
 DECLARE
     is_english boolean;
-    kinds text[] := string_to_array(coalesce(of_pos, '{{ vocabulary.POS_ORDER }}'), NULL);
-    forms text[];
+    kinds pg_catalog.text[] := string_to_array(coalesce(of_pos, '{{ vocabulary.POS_ORDER }}'), NULL);
+    forms pg_catalog.text[];
     any_found boolean := false;
 BEGIN
     SELECT 'en' = ANY (language_codes) IS TRUE INTO is_english FROM lex_catalog.model WHERE id = lexicon;
@@ -91,8 +91,8 @@ CREATE OR REPLACE FUNCTION lex_wordnet.find_synset(lexicon integer, spelling tex
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     wordnet integer;
-    key text;
-    parts text[];
+    key pg_catalog.text;
+    parts pg_catalog.text[];
 BEGIN
     IF spelling !~ '[0-9]' THEN
         RETURN NULL;
@@ -141,9 +141,9 @@ CREATE OR REPLACE FUNCTION lex_wordnet.synset_ids(lexicon integer, term text, of
 RETURNS integer[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    typed text;
+    typed pg_catalog.text;
     ids integer[];
-    letters text;
+    letters pg_catalog.text;
 BEGIN
     IF term ~ '[0-9]' THEN
         ids := ARRAY[lex_wordnet.find_synset(lexicon, term)];

@@ -24,7 +24,7 @@ RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     maybe_names boolean := a LIKE '%.__' AND b LIKE '%.__' AND request.pos_a IS NULL AND request.pos_b IS NULL;
-    score float8;
+    score pg_catalog.float8;
     ids_a integer[];
     ids_b integer[];
 BEGIN

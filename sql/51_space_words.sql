@@ -16,10 +16,10 @@ CREATE FUNCTION lex_measure.space_words(space integer, term text, of_pos text, e
 RETURNS integer[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    key text := lex.normalize(term);
-    match record;
+    key pg_catalog.text := lex.normalize(term);
+    match pg_catalog.record;
     ids integer[] := '{}';
-    classes text[] := '{}';
+    classes pg_catalog.text[] := '{}';
 BEGIN
     FOR match IN
         SELECT id, pos FROM lex_space.word WHERE model_id = space AND normalized = key

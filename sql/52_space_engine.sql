@@ -59,10 +59,10 @@ CREATE FUNCTION lex_measure.space_best(
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
 DECLARE
-    a record;
-    b record;
+    a pg_catalog.record;
+    b pg_catalog.record;
     a_is_short boolean;
-    candidate float8;
+    candidate pg_catalog.float8;
 BEGIN
     FOR i IN 1..coalesce(cardinality(rows_a), 0) LOOP
         SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = rows_a[i];

@@ -2,11 +2,21 @@ from typing import Annotated
 
 from lexstore import Store
 from lexstore.parameters import File
+from lexstore.sharing.formats import FORMATS
+
+_FORMAT_HELP = "; ".join(
+    f"{name} (for {', '.join(each.suffixes) or 'any other suffix'})"
+    for name, each in FORMATS.items()
+)
 
 
-def export(store: Store, name: Annotated[str, "A model."], file: File) -> str:
-    """Write a counts model to a file in Pedersen's format."""
-    from lexstore.counts.export import export_pedersen
-
-    export_pedersen(store.catalog, name, file)
+def export(
+    store: Store,
+    name: Annotated[str, "A model."],
+    file: Annotated[File, "The file to write, such as wiki.lexstore."],
+    *,
+    format: Annotated[str | None, f"Else the file's suffix chooses: {_FORMAT_HELP}."] = None,
+) -> str:
+    """Write a model and all that it was made from to an archive, or write another tool's format."""
+    store.export(name, file, format)
     return f"Wrote {name} to {file}."
