@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from lexstore.errors import BadFile
+from lexstore.files import nltk_data
 
 from .plain import Layout
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE
@@ -32,13 +33,9 @@ def locate(corpus: str | Path) -> Path:
     """A path as it stands, or where NLTK keeps the corpus that `nltk:NAME` names."""
     if not (isinstance(corpus, str) and corpus.startswith("nltk:")):
         return Path(corpus).expanduser()
-    import nltk.data
-
     name = corpus.removeprefix("nltk:")
-    for folder in nltk.data.path if re.fullmatch(r"[\w-]+", name) else ():
-        for path in (Path(folder, "corpora", name), Path(folder, "corpora", f"{name}.zip")):
-            if path.exists():
-                return path
+    if re.fullmatch(r"[\w-]+", name) and (paths := nltk_data.installed(f"corpora/{name}")):
+        return paths[0]
     raise BadFile(corpus, f"is not installed. Run `python -m nltk.downloader {name}`.")
 
 

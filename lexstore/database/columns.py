@@ -31,6 +31,7 @@ _NUMBERS = {
 }
 _BATCH_ROWS = 50_000
 _BATCH_VALUES = 1_000_000
+_FETCHED_ROWS = 500
 _length = struct.Struct(">i").pack
 _array_header = struct.Struct(">6i").pack
 
@@ -89,12 +90,12 @@ def read_columns(
             numeric = types[name] in _NUMBERS
             found[name] = _decode(types[name], value[_ARRAY_HEADER:]) if numeric else value
     for name in set(names) - set(plain):
-        with connection.cursor().copy(
-            f'COPY (SELECT "{name}" {rows} ORDER BY id) TO STDOUT (FORMAT binary)'
-        ) as copy:
-            element = types[name].removeprefix("_")
-            copy.set_types(["text[]" if element == "text" else "bytea"])
-            cells = (row[0] for row in copy.rows())
+        element = types[name].removeprefix("_")
+        column = f'array_send("{name}")' if element in _NUMBERS else f'"{name}"'
+        with connection.cursor("column", binary=True) as cursor:
+            cursor.execute(f"SELECT {column} {rows} ORDER BY id")
+            batches = iter(lambda: cursor.fetchmany(_FETCHED_ROWS), [])  # noqa: B023
+            cells = (cell for batch in batches for (cell,) in batch)
             found[name] = _decode_arrays(element, cells) if element in _NUMBERS else list(cells)
     return [found[name] for name in names]
 

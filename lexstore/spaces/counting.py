@@ -11,7 +11,7 @@ from lexstore.corpus.tokens import PARAGRAPH, Run
 from lexstore.errors import InvalidOption
 from lexstore.kernels import CORES
 
-from .contexts import Context, Labels, Shard
+from .contexts import Context, Labels, Shard, Window
 from .counts import FeatureTable, ShardedCounts
 from .shards import Kept, Workspace
 from .vocabulary import Vocabulary, WordRules
@@ -74,6 +74,13 @@ def count_corpus(
         is_symmetric=context.is_symmetric and feature_words is words,
         forms=vocabulary.forms(words),
     )
+
+
+def compile_counting() -> None:
+    """Compile the kernels that count windows now, rather than in the first load."""
+    reader = CorpusReader()
+    with Workspace() as space:
+        count_corpus(reader, reader.read_texts(["two words"]), WordRules(), Window(1), space)
 
 
 def _groups(runs: list[_KeptRun], space: Workspace) -> list[list[_KeptRun]]:
