@@ -17,15 +17,18 @@ from .hierarchy import read_hierarchy
 from .scorer import WordnetScorer
 from .terms import sense_at, sense_count
 
-_IC, _DEPTH, _TAXONOMY_DEPTH = range(3)
+_IC, _DEPTH, _TAXONOMY_DEPTH, _REACH = range(4)
 _PAIRS_A_BLOCK = 16_000
 _CELLS_A_BLOCK = 500_000
 
 
 class _Taxonomy(NamedTuple):
+    """Ancestors go by their rank in order of depth, so that a merge meets the shared ones first."""
+
     starts: Array  # of each synset's links
     links: Array  # ancestor << 8 | distance, in rising order
-    facts: Floats  # a row a synset
+    ics: Floats  # by synset
+    facts: Floats  # a row an ancestor
 
 
 class _Below(NamedTuple):
@@ -47,9 +50,9 @@ class TaxonomyScorer(WordnetScorer):
         self._score_rows = compiled(score_rows, formula=request.measure.formula)
 
     def similarity(self, a: Any, b: Any) -> float | None:
-        side_a, side_b, (starts, links, facts) = self.terms_a, self.terms_b, self._taxonomy
+        one, two, (starts, links, ics, facts) = self.terms_a, self.terms_b, self._taxonomy
         score = self._score_pair(
-            side_a.ids[a], side_b.ids[b], side_a.pool, side_b.pool, starts, links, facts, self._sign
+            one.ids[a], two.ids[b], one.pool, two.pool, starts, links, ics, facts, self._sign
         )
         return score if score == score else None
 
@@ -87,13 +90,13 @@ class TaxonomyScorer(WordnetScorer):
         return self._file_below(Ragged(np.arange(size + 1), np.arange(size)))
 
     def _file_below(self, senses: Ragged) -> _Below:
-        starts, links, facts = self._taxonomy
+        starts, links, ics, facts = self._taxonomy
         above = Ragged(starts, links).take(senses.values)
         filed = Ragged.grouped(above.values >> 8, np.arange(len(above.values)), len(facts))
         sense = above.owners()[filed.values]
         distances = above.values[filed.values].astype(np.uint8)
-        ics = facts[senses.values[sense], _IC]
-        return _Below(filed.starts, senses.owners()[sense].astype(np.uint32), distances, ics)
+        columns = senses.owners()[sense].astype(np.uint32)
+        return _Below(filed.starts, columns, distances, ics[senses.values[sense]])
 
 
 def _read_taxonomy(catalog: Catalog, wordnet: Model, model: Model) -> _Taxonomy:
@@ -101,9 +104,16 @@ def _read_taxonomy(catalog: Catalog, wordnet: Model, model: Model) -> _Taxonomy:
     ic = np.full(hierarchy.root + 1, np.nan)
     if model != wordnet:
         ic = np.append(catalog.read(model, "lex_corpus.concept", "ic")[0], 0.0)
-    facts = np.column_stack([ic, hierarchy.depths, hierarchy.taxonomy_depths])
-    links = hierarchy.ancestors.values << 8 | hierarchy.distances
-    return _Taxonomy(hierarchy.ancestors.starts.astype(np.uint32), links.astype(np.uint32), facts)
+    ancestors, owners = hierarchy.ancestors, hierarchy.ancestors.owners().astype(np.int64)
+    taxonomy_depths = np.zeros(len(ic))
+    taxonomy_depths[ancestors.values] = hierarchy.taxonomy_depths[owners]
+    order = np.argsort(hierarchy.depths, kind="stable")
+    depths = hierarchy.depths[order]
+    # A shared ancestor has a shared parent one level up, so a level with none ends the search.
+    reach = np.searchsorted(depths, depths + 1, "right")
+    facts = np.column_stack([ic[order], depths, taxonomy_depths[order], reach])
+    links = np.sort(owners << 32 | np.argsort(order)[ancestors.values] << 8 | hierarchy.distances)
+    return _Taxonomy(ancestors.starts.astype(np.uint32), links.astype(np.uint32), ic, facts)
 
 
 # The kernels. They take `sign * score`, so that higher is better for distances too.
@@ -114,9 +124,9 @@ def formula(pair: ConceptPair) -> float:
     raise NotImplementedError
 
 
-def _through(facts: Floats, ancestor: int, distance: int, a: int, ic_b: float) -> float:
-    depths = facts[ancestor, _DEPTH], facts[a, _TAXONOMY_DEPTH]
-    return formula(ConceptPair(float(distance), *depths, facts[a, _IC], ic_b, facts[ancestor, _IC]))
+def _through(facts: Floats, ancestor: int, distance: int, ic_a: float, ic_b: float) -> float:
+    depths = facts[ancestor, _DEPTH], facts[ancestor, _TAXONOMY_DEPTH]
+    return formula(ConceptPair(float(distance), *depths, ic_a, ic_b, facts[ancestor, _IC]))
 
 
 def score_pair(
@@ -126,23 +136,26 @@ def score_pair(
     pool_b: Array,
     starts: Array,
     links: Array,
+    ics: Floats,
     facts: Floats,
     sign: float,
 ) -> float:
     """Merge the sorted ancestors of each two senses."""
-    best = -math.inf
+    best, first_reach = -math.inf, facts[0, _REACH]
     for place_a in range(sense_count(term_a)):
         a = sense_at(pool_a, term_a, place_a)
         for place_b in range(sense_count(term_b)):
             b = sense_at(pool_b, term_b, place_b)
             i, j = np.uint64(starts[a]), np.uint64(starts[b])
-            end_a, end_b = starts[a + 1], starts[b + 1]
+            end_a, end_b, reach = starts[a + 1], starts[b + 1], first_reach
             while i < end_a and j < end_b:
                 up_a, up_b = links[i] >> 8, links[j] >> 8
                 if up_a == up_b:
                     distance = (links[i] & 255) + (links[j] & 255)
-                    score = sign * _through(facts, up_a, distance, a, facts[b, _IC])
-                    best = score if score > best else best
+                    score = sign * _through(facts, up_a, distance, ics[a], ics[b])
+                    best, reach = score if score > best else best, facts[up_a, _REACH]
+                elif max(up_a, up_b) >= reach:
+                    break
                 i += np.uint64(up_a <= up_b)
                 j += np.uint64(up_b <= up_a)
     return sign * best if best > -math.inf else math.nan
@@ -155,12 +168,14 @@ def score_pairs(
     pool_b: Array,
     starts: Array,
     links: Array,
+    ics: Floats,
     facts: Floats,
     sign: float,
     scores: Floats,
 ) -> None:
     for i in range(len(scores)):
-        scores[i] = score_pair(terms_a[i], terms_b[i], pool_a, pool_b, starts, links, facts, sign)
+        a, b = terms_a[i], terms_b[i]
+        scores[i] = score_pair(a, b, pool_a, pool_b, starts, links, ics, facts, sign)
 
 
 def score_rows(
@@ -168,6 +183,7 @@ def score_rows(
     pool: Array,
     starts: Array,
     links: Array,
+    ics: Floats,
     facts: Floats,
     below: _Below,
     sign: float,
@@ -186,7 +202,7 @@ def score_rows(
                     np.uint64(below.starts[ancestor]), np.uint64(below.starts[ancestor + 1])
                 ):
                     distance = (link & 255) + below.distances[i]
-                    score = sign * _through(facts, ancestor, distance, a, below.ics[i])
+                    score = sign * _through(facts, ancestor, distance, ics[a], below.ics[i])
                     previous = best[below.columns[i]]
                     best[below.columns[i]] = score if score > previous else previous
         for column in range(len(best)):
