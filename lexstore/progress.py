@@ -32,6 +32,11 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def counted(number: int, plural: str) -> str:
+    """`2,048 words`, or `1 word`."""
+    return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"
+
+
 @contextmanager
 def _new_display() -> Iterator["Progress"]:
     from rich import progress

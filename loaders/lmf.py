@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import Source
+from lexstore.progress import counted
 from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry
 from lexstore.wordnet.vocabulary import POS_ORDER, RELATION_NAMES
 
@@ -221,8 +222,8 @@ class _Reader:
         self._check_choice()
         if self.duplicates:
             listed = "\n  ".join(self.duplicates[:10])
-            count = len(self.duplicates)
-            raise BadFile(self.contents.label, f"{count:,} ids are not unique:\n  {listed}")
+            ids = counted(len(self.duplicates), "ids")
+            raise BadFile(self.contents.label, f"repeats {ids}, which must be unique:\n  {listed}")
         places = {synset.source_id: place for place, synset in enumerate(self.contents.synsets)}
         self._link_senses(places)
         self._link_relations(places)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexstore.catalog import Model
 from lexstore.files.records import json_ready, write_csv
+from lexstore.progress import counted
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -88,8 +89,7 @@ def _aligned(table: Table) -> str:
 
 
 def _summary(model: Model) -> str:
-    counts = [
-        f"{n:,} {what.replace('_', ' ')}" for what, n in model.details.items() if type(n) is int
-    ]
+    details = model.details.items()
+    counts = [counted(n, what.replace("_", " ")) for what, n in details if type(n) is int]
     stored = f"Stored {model} ({', '.join([model.kind, *counts])})."
     return stored if model.is_default else f"{stored} Use it with --model {model.name}."

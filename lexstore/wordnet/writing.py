@@ -206,7 +206,8 @@ def _write_words(draft: Draft, senses: _Senses, index: WordIndex) -> None:
 def _report_problems(draft: Draft, contents: Contents) -> None:
     if problems := contents.problems:
         draft.details.update(faults=len(problems), problems=problems[:_PROBLEMS_KEPT])
-        lines = [f"{contents.label} has {len(problems):,} faults:", *problems[:_PROBLEMS_SHOWN]]
+        faults = progress.counted(len(problems), "faults")
+        lines = [f"{contents.label} has {faults}:", *problems[:_PROBLEMS_SHOWN]]
         if len(problems) > _PROBLEMS_SHOWN:
             lines.append(f"`lexstore models {draft.name} --json` lists more.")
         progress.say("\n  ".join(lines))
