@@ -74,9 +74,10 @@ BEGIN
         SELECT visible FROM lex_catalog.visible
         WHERE kind = of_kind AND (of_wordnet IS NULL OR wordnet_id = of_wordnet) ORDER BY name);
     IF cardinality(candidates) = 0 THEN
-        {{ fail("UnknownModel", "The store has no %1$s model%2$s. Make one with `lexstore %3$s %1$s`.",
+        {{ fail("UnknownModel", "The store has no %1$s model%2$s. Make one with `lexstore %3$s %1$s`%4$s.",
                 "of_kind", "(SELECT ' for ' || name FROM lex_catalog.visible WHERE id = of_wordnet)",
-                "CASE WHEN of_kind IN ('thesaurus', 'lsa') THEN 'build' ELSE 'load' END") }};
+                "CASE WHEN of_kind IN ('thesaurus', 'walks') THEN 'build' ELSE 'load' END",
+                "CASE WHEN of_kind = 'counts' THEN ' or `lexstore build counts`' END") }};
     ELSIF cardinality(candidates) > 1 THEN
         {{ fail("UnknownModel", "No %s model is the default here. Name one of: %s.",
                 "of_kind", "(SELECT string_agg(name, ', ') FROM unnest(candidates))") }};

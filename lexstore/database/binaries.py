@@ -28,8 +28,12 @@ def server_account() -> pwd.struct_passwd | None:
         return pwd.getpwnam(SERVER_USER)
     useradd = shutil.which("useradd", path=f"{os.environ.get('PATH')}:/usr/sbin")
     if useradd:
-        options = ["--system", "--no-create-home", "--shell", "/bin/false"]
-        subprocess.run([useradd, *options, SERVER_USER], capture_output=True, check=False)
+        from filelock import FileLock
+
+        # Two at once both succeed, and the second gives the account another id.
+        with FileLock(_shared_copies() / "account.lock", mode=0o600):
+            options = ["--system", "--no-create-home", "--shell", "/bin/false"]
+            subprocess.run([useradd, *options, SERVER_USER], capture_output=True, check=False)
     try:
         return pwd.getpwnam(SERVER_USER)
     except KeyError:
@@ -87,6 +91,12 @@ def run(program: str, version: str, data: Path, *arguments: str) -> str | None:
     return (done.stderr.strip() or "no message") if done.returncode else None
 
 
+def _shared_copies() -> Path:
+    _SHARED_COPIES.mkdir(parents=True, exist_ok=True)
+    _SHARED_COPIES.chmod(0o755)
+    return _SHARED_COPIES
+
+
 def _reachable_copy(program: Path) -> Path:
     """The program in a root-owned copy that the server's account can read but not change."""
     from importlib.metadata import version
@@ -95,9 +105,7 @@ def _reachable_copy(program: Path) -> Path:
     site = installation.parents[1]
     copy = _SHARED_COPIES / f"{_PACKAGE}-{version(_PACKAGE)}-{installation.name}"
     if not copy.exists():
-        _SHARED_COPIES.mkdir(parents=True, exist_ok=True)
-        _SHARED_COPIES.chmod(0o755)
-        staged = Path(tempfile.mkdtemp(dir=_SHARED_COPIES))
+        staged = Path(tempfile.mkdtemp(dir=_shared_copies()))
         for folder in (installation, site / f"{_PACKAGE}.libs"):
             if folder.exists():
                 shutil.copytree(folder, staged / folder.relative_to(site))

@@ -94,7 +94,7 @@ def read_columns(
         column = f'array_send("{name}")' if element in _NUMBERS else f'"{name}"'
         with connection.cursor("column", binary=True) as cursor:
             cursor.execute(f"SELECT {column} {rows} ORDER BY id")
-            batches = iter(lambda: cursor.fetchmany(_FETCHED_ROWS), [])  # noqa: B023
+            batches = iter(lambda: cursor.fetchmany(_FETCHED_ROWS), [])
             cells = (cell for batch in batches for (cell,) in batch)
             found[name] = _decode_arrays(element, cells) if element in _NUMBERS else list(cells)
     return [found[name] for name in names]

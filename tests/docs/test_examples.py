@@ -42,7 +42,7 @@ def page_store(databases, starter_template, tmp_path, monkeypatch):
         yield store
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, page_store, cli):
     def shell(command):
         command = command.replace("\\\n", " ")
