@@ -24,7 +24,7 @@ from lexstore.spaces.shards import Workspace
 from lexstore.spaces.svd import reduce_rows
 from lexstore.spaces.vocabulary import WordRules
 
-SPACE, K, PRUNE = "bench-wiki", 50, 600
+SPACE, K, PRUNE = "bench-wiki", 50, 650
 
 
 def run(bench):

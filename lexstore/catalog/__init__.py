@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 __all__ = ["Catalog", "Model", "ModelReplaced"]
 
 Loaded = TypeVar("Loaded")
+
+_WORTH_A_CONNECTION_A_COLUMN = 200_000_000  # bytes in the model
 
 # The roles that new models are private to, inside `Store.private_to`.
 private_readers: ContextVar[Sequence[str] | None] = ContextVar("private_readers", default=None)
@@ -103,6 +106,9 @@ class Catalog:
         """Whole columns of a model's table, as `read_columns` gives them."""
         from lexstore.database.columns import read_columns
 
+        if len(columns) > 1 and model.size > _WORTH_A_CONNECTION_A_COLUMN:
+            with ThreadPoolExecutor(len(columns)) as pool:
+                return list(pool.map(lambda name: self.read(model, table, name)[0], columns))
         with self.snapshot(model) as connection:
             return read_columns(connection, table, model.id, columns)
 

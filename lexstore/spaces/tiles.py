@@ -18,8 +18,8 @@ from .heaps import Heaps, offer
 from .space import Rows
 from .traversal import for_measure, score, second_term, term
 
-TILE = 1024
-_DENSE_SHARE = 0.1
+TILE = 512
+_DENSE_SHARE = 0.08
 
 
 class Problem(NamedTuple):
