@@ -1,6 +1,7 @@
 """The errors that lexstore raises. Each message names the cause and, if it can, the fix."""
 
 from collections.abc import Collection
+from importlib.util import find_spec
 
 
 class Error(Exception):
@@ -64,3 +65,8 @@ def check_choice(option: str, value: object, valid: Collection[str]) -> None:
     """Refuse a value that is not among the valid ones, and list them."""
     if value not in valid:
         raise InvalidOption(f"Unknown {option} {value!r}. Choose from: {', '.join(valid)}.")
+
+
+def require_extra(extra: str, module: str, work: str) -> None:
+    if find_spec(module) is None:
+        raise Error(f"{work} needs {module}. Run: pip install 'lexstore[{extra}]'")

@@ -17,7 +17,7 @@ from lexstore.database.stamp import (
     stored_stamp,
 )
 from lexstore.errors import Error, PermissionDenied
-from lexstore.measures import MEASURES
+from lexstore.measures import MEASURES, walks
 from lexstore.wordnet import vocabulary
 from lexstore.words import letter_folds
 
@@ -81,6 +81,7 @@ def render_scripts() -> dict[str, str]:
         error_codes={kind.__name__: code for code, kind in ERROR_CODES.items()},
         letter_folds=letter_folds(),
         vocabulary=vocabulary,
+        walks=walks,
     )
     templates.globals.update(vars(templates.get_template("macros.sql").make_module()))
     names = sorted(file.name for file in folder.glob("[0-9]*.sql"))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
 from lexstore.catalog import Catalog, Model
 from lexstore.database.pool import Database, Parameters
+from lexstore.errors import InvalidOption
 from lexstore.parameters import File
 from lexstore.scoring.request import Options
 from lexstore.scoring.results import Explanation, Neighbor
@@ -15,6 +16,7 @@ from lexstore.scoring.terms import text_of
 
 if TYPE_CHECKING:
     from lexstore.arrays import Floats
+    from lexstore.vectors.scorer import DenseScorer
     from lexstore.wordnet.navigation import Synset, Wordnet
 
 
@@ -126,6 +128,16 @@ class Store:
             [text_of(a), text_of(b), measure, model, pos, lang, pos_b, lang_b, bool(exact)],
         )
         return Explanation(*row)
+
+    def analogy(
+        self, a: str, b: str, c: str, model: str | None = None, k: int = 10
+    ) -> list[Neighbor]:
+        """`a` is to `b` as `c` is to what? From a vectors model; none if a word is unknown."""
+        if k < 0:
+            raise InvalidOption(f"k is the number of answers, and cannot be {k}.")
+        name = self.catalog.find(model, "vectors").name
+        scorer = self._routes.fresh(*Options("cosine", name)).in_memory()
+        return cast("DenseScorer", scorer).analogy(a, b, c, k)
 
     def preload(self, measure: str, model: str | None = None, **options: Any) -> None:
         """Read a measure's models into memory now, rather than when queries have made it pay."""

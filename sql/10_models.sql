@@ -76,7 +76,7 @@ BEGIN
     IF cardinality(candidates) = 0 THEN
         {{ fail("UnknownModel", "The store has no %1$s model%2$s. Make one with `lexstore %3$s %1$s`%4$s.",
                 "of_kind", "(SELECT ' for ' || name FROM lex_catalog.visible WHERE id = of_wordnet)",
-                "CASE WHEN of_kind IN ('thesaurus', 'walks') THEN 'build' ELSE 'load' END",
+                "CASE WHEN of_kind = 'thesaurus' THEN 'build' ELSE 'load' END",
                 "CASE WHEN of_kind = 'counts' THEN ' or `lexstore build counts`' END") }};
     ELSIF cardinality(candidates) > 1 THEN
         {{ fail("UnknownModel", "No %s model is the default here. Name one of: %s.",

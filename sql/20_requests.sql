@@ -41,6 +41,14 @@ BEGIN
     RETURN replace(lower(pos), 's', 'a');
 END $$;
 
+CREATE FUNCTION lex_measure.check_k(k integer) RETURNS void
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    IF k IS NULL OR k < 0 THEN
+        {{ fail("InvalidOption", "k is the number of answers, and cannot be %s.", "coalesce(k::text, 'NULL')") }};
+    END IF;
+END $$;
+
 -- The model that holds a wordnet's words in a language. Models that the query named come first.
 CREATE FUNCTION lex_measure.lexicon(of_wordnet integer, lang text, named integer[]) RETURNS integer
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$

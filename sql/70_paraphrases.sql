@@ -118,10 +118,9 @@ DECLARE
     swapped boolean := strpos(typed, 'Y') < strpos(typed, 'X');
     stored text;
 BEGIN
+    PERFORM lex_measure.check_k(k);
     IF strpos(typed, 'X') = 0 OR strpos(typed, 'Y') = 0 THEN
         {{ fail("InvalidOption", '"%s" is not a pattern. Give one with X and Y, as "X write Y".', "left(pattern, 100)") }};
-    ELSIF k IS NULL OR k < 0 THEN
-        {{ fail("InvalidOption", "k is the number of paraphrases, and cannot be %s.", "coalesce(k::text, 'NULL')") }};
     ELSIF typed IS NULL THEN
         RETURN;
     END IF;

@@ -77,7 +77,7 @@ DECLARE
     request lex_measure.request := lex_measure.resolve({{ passed }});
 BEGIN
     IF k IS NULL OR k < 0 THEN
-        {{ fail("InvalidOption", "k is the number of neighbours, and cannot be %s.", "coalesce(k::text, 'NULL')") }};
+        PERFORM lex_measure.check_k(k);
     END IF;
     CASE request.engine
 {% for engine in engines %}

@@ -57,6 +57,8 @@ _OPERATORS: dict[str, Callable[..., Expression]] = {
     "ratio": _ratio,
     "ln": lambda x: _call("ln", _call("nullif", _call("float8larger", x, 0), 0)),
     "sqrt": lambda x: _call("sqrt", _call("float8larger", x, 0)),
+    "power": lambda x, exponent: _call("power", x, exponent),
+    "is_defined": lambda x: x.is_not(None),
     "absolute": lambda x: _call("abs", x),
     "minimum": lambda x, y: _call("float8smaller", x, y),
     "maximum": lambda x, y: _call("float8larger", x, y),

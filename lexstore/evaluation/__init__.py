@@ -1,1 +1,1 @@
-"""Measures and models against human judgements and other references."""
+"""How well measures, thesauri, vectors and disambiguators agree with people."""

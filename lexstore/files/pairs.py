@@ -58,7 +58,7 @@ class PairFile:
         self.delimiter = table.delimiter.replace(" ", "\t")
         self.has_header = table.header is not None
 
-        first, second = self._word_columns(columns)
+        self.word_columns = first, second = self._word_columns(columns)
         self.header = table.header or [f"column{n + 1}" for n in range(table.width)]
         if not self.has_header:
             self.header[first], self.header[second] = "a", "b"

@@ -166,6 +166,8 @@ class DelimitedTable:
     def _named_header(self, sample: list[Row]) -> Row | None:
         width = _usual_width(sample)[0]
         for line, cells in sample[:_MAX_TITLE_ROWS]:
+            if cells[0].startswith("#") and len(cells) != width:
+                continue  # a comment may well name the columns
             if len(self._names.intersection(map(_heading, cells))) >= self._least:
                 return None if any(map(is_number, cells)) and self._least > 1 else (line, cells)
             if len(cells) >= width > 2 and not cells[0].startswith("#"):

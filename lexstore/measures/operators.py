@@ -22,6 +22,15 @@ def sqrt(x: Number) -> Number:
     return math.sqrt(maximum(x, 0.0))
 
 
+def power(x: Number, exponent: Number) -> Number:
+    """`x` must not be negative."""
+    return math.pow(x, exponent)
+
+
+def is_defined(x: Number) -> bool:
+    return not math.isnan(x)
+
+
 def absolute(x: Number) -> Number:
     return abs(x)
 

@@ -23,6 +23,7 @@ class Engine:
     model_kind: str
     scorer: str
     optional_kinds: tuple[str, ...] = ()  # further models that it draws on when they are named
+    seconds_a_pair: float = 50e-6  # in SQL, roughly: decides when to read the model into memory
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,9 @@ from .registry import Engine, measure
 
 EDGES = Engine("taxonomy", "wordnet", "lexstore.wordnet.taxonomy_scorer:TaxonomyScorer")
 INFORMATION = Engine("taxonomy", "counts", EDGES.scorer)
-GLOSSES = Engine("gloss", "wordnet", "lexstore.wordnet.gloss_scorer:GlossScorer")
+GLOSSES = Engine(
+    "gloss", "wordnet", "lexstore.wordnet.gloss_scorer:GlossScorer", seconds_a_pair=500e-6
+)
 
 
 class ConceptPair(NamedTuple):

@@ -22,7 +22,9 @@ class SparseEngine(Engine):
 
 def sparse_engine(model_kind: str, on_probabilities: bool = False) -> SparseEngine:
     scorer = "lexstore.spaces.scorer:SpaceScorer"
-    return SparseEngine("space", model_kind, scorer, on_probabilities=on_probabilities)
+    return SparseEngine(
+        "space", model_kind, scorer, seconds_a_pair=300e-6, on_probabilities=on_probabilities
+    )
 
 
 WEIGHTED = (sparse_engine("space"), sparse_engine("thesaurus"))

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 # How long a resolved model name is trusted.
 FRESH_SECONDS = 0.5
-_SECONDS_A_PAIR_IN_SQL = 50e-6
 _BYTES_WORTH_A_SECOND = 500e6
 _MAX_ROUTES = 1000
 _OPTIONS = "%s, %s, %s, %s, %s, %s, %s"
@@ -106,7 +105,7 @@ class Route:
     def _prefers_memory(self, pairs: int, *batches: Sequence[Any]) -> bool:
         return (
             self.scorer is not None
-            or pairs * _SECONDS_A_PAIR_IN_SQL > self._seconds_left
+            or pairs * self.request.engine.seconds_a_pair > self._seconds_left
             or any(hasattr(batch, "wordnet_uuid") for batch in batches)
         )
 

@@ -15,6 +15,8 @@ _OPERATORS: dict[str, Operator] = {
     "sqrt": lambda x: np.sqrt(np.maximum(x, 0)),
     "minimum": np.minimum,
     "maximum": np.maximum,
+    "power": np.power,
+    "is_defined": lambda x: ~np.isnan(x),
     "absolute": np.abs,
     "where": np.where,
 }

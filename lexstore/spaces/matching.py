@@ -23,7 +23,8 @@ class Words:
         self._catalog, self._model = catalog, model
         self.texts: list[str]
         self.pos: list[str | None]
-        self.texts, self.pos, self._normalized = catalog.read(
+        self.normalized: list[str]
+        self.texts, self.pos, self.normalized = catalog.read(
             model, "lex_space.word", "word", "pos", "normalized"
         )
 
@@ -33,8 +34,9 @@ class Words:
         return np.array([pos or "" for pos in self.pos])
 
     @cached_property
-    def _variants(self) -> dict[str, list[int]]:
-        return _grouped(zip(self._normalized, count()))
+    def spellings(self) -> dict[str, list[int]]:
+        """The rows of each normalized word."""
+        return _grouped(zip(self.normalized, count()))
 
     @cached_property
     def _lemmas(self) -> dict[str, list[int]]:
@@ -54,12 +56,12 @@ class Words:
     def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
         """A word's row in each part of speech, the best match first."""
         key = normalize(term)
-        ids = sorted(self._variants.get(key, ()), key=lambda each: self.texts[each] != term)
+        ids = sorted(self.spellings.get(key, ()), key=lambda each: self.texts[each] != term)
         return self.one_a_class(ids if exact else ids + self._lemmas.get(key, []), pos)
 
     def variants(self, lemma: str, pos: str | None) -> list[int]:
         """The rows of a wordnet's normalized lemma, whose part of speech the space may lack."""
-        return self.one_a_class(self._variants.get(lemma, []), pos if self._model.has_pos else None)
+        return self.one_a_class(self.spellings.get(lemma, []), pos if self._model.has_pos else None)
 
     def one_a_class(self, ids: list[int], pos: str | None) -> list[int]:
         firsts: dict[str | None, int] = {}

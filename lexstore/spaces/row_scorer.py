@@ -43,11 +43,11 @@ class RowScorer(Scorer):
     def neighbors(self, row: int, pos: str | None, k: int) -> list[Neighbor]:
         """The closest other rows, among those with this part of speech if one is given."""
 
-    def rivals(self, scores: Floats, row: int, pos: str | None) -> Floats:
+    def rivals(self, scores: Floats, left_out: Sequence[int], pos: str | None) -> Floats:
         """Blank the scores of the rows that cannot be neighbours."""
         if pos:
             scores[self.words.classes != pos] = np.nan
-        scores[row] = np.nan
+        scores[list(left_out)] = np.nan
         return scores
 
     def similarity(self, a: Any, b: Any) -> float | None:

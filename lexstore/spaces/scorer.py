@@ -51,7 +51,7 @@ class SpaceScorer(RowScorer):
         if self._thesaurus and self._thesaurus.answers(k) and pos == self.words.pos[row]:
             return [Neighbor(texts[other], score) for other, score in self._thesaurus.of(row, k)]
         (scores,) = self._against(np.array([row]), self._vectors.reverse, self._vectors.totals)
-        return self.closest(self.rivals(scores, row, pos), k, texts.__getitem__)
+        return self.closest(self.rivals(scores, [row], pos), k, texts.__getitem__)
 
     def _against(self, rows: Array, reverse: Rows, totals: Floats) -> Floats:
         vectors, scores = self._vectors, np.empty((len(rows), totals.shape[1]))

@@ -1,1 +1,1 @@
-"""Measures from random walks over a wordnet."""
+"""Random walks over a wordnet, and the measures made from them."""

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +23,30 @@ def gloss_words(text: str | None) -> list[str]:
     return _WORD.findall(text.lower()) if text else []
 
 
-def write_glosses(draft: Draft, contents: Contents) -> None:
-    size = len(contents.synsets)
-    glosses = [gloss_words(synset.definition) for synset in contents.synsets]
-    numbers: dict[str, int] = defaultdict(count(1).__next__)  # from 1, so that each has a sign
-    starts = starts_of(np.fromiter(map(len, glosses), np.int64, size))
-    tokens = Ragged(starts, np.fromiter(map(numbers.__getitem__, chain(*glosses)), np.int32))
-    is_content = np.array([False, *(word not in ENGLISH for word in numbers)])
+class Glosses(NamedTuple):
+    """Each synset's texts as numbers into `words`, from 1 so that each has a sign."""
+
+    definitions: Ragged
+    examples: Ragged
+    words: list[str]
+
+    @classmethod
+    def of(cls, contents: Contents) -> "Glosses":
+        numbers: dict[str, int] = defaultdict(count(1).__next__)
+
+        def numbered(texts: Iterable[str | None]) -> Ragged:
+            split = list(map(gloss_words, texts))
+            starts = starts_of(np.fromiter(map(len, split), np.int64, len(split)))
+            return Ragged(starts, np.fromiter(map(numbers.__getitem__, chain(*split)), np.int32))
+
+        definitions = numbered(synset.definition for synset in contents.synsets)
+        examples = numbered(" ".join(synset.examples) for synset in contents.synsets)
+        return cls(definitions, examples, ["", *numbers])
+
+
+def write_glosses(draft: Draft, contents: Contents, glosses: Glosses) -> None:
+    size, tokens, starts = len(contents.synsets), glosses.definitions, glosses.definitions.starts
+    is_content = np.array([word != "" and word not in ENGLISH for word in glosses.words])
     content = is_content[tokens.values]
 
     pairs = [relation[:2] for relation in contents.relations if relation[2] in GLOSS_RELATIONS]
@@ -40,7 +59,7 @@ def write_glosses(draft: Draft, contents: Contents) -> None:
         extends_ids=_distinct_rows(targets, sources, size),
     )
     uses = _distinct_rows(tokens.values[content], tokens.owners()[content], len(is_content))
-    draft.write("lex_wordnet.gloss_word", synset_ids=uses, word=["", *numbers])
+    draft.write("lex_wordnet.gloss_word", synset_ids=uses, word=glosses.words)
 
 
 def _distinct_rows(rows: Array, values: Array, size: int) -> Ragged:

@@ -5,8 +5,12 @@ from collections.abc import KeysView
 from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
+
+from lexstore.arrays import Array
 from lexstore.catalog import Catalog, Model
 from lexstore.corpus.phrases import Phrases
+from lexstore.errors import InvalidOption
 from lexstore.words import normalize
 
 from .morphology import WordIndex
@@ -69,6 +73,15 @@ class Lexicon:
             return list(dict.fromkeys([self.sense_synsets[sense] for sense in senses]))
         fits = pos is None or synset >= self.size or self.synset_column("pos")[synset] == pos
         return [synset] if fits else []
+
+    def checked_ids(self, synsets: Any) -> Array:
+        """What `Wordnet.ids` gave, as a plain array."""
+        if synsets.wordnet_uuid != self.wordnet.uuid:
+            raise InvalidOption(f"These ids are not of {self.wordnet}. Resolve them again.")
+        ids = np.ascontiguousarray(synsets, np.int64).view(np.ndarray)
+        if ids.ndim != 1 or ids.max(initial=0) >= self.size:
+            raise InvalidOption("These are not ids from `Wordnet.ids`. Index them, but do no sums.")
+        return ids
 
     def find_synset(self, spelling: str) -> int | None:
         """The synset with this name, offset, sense key or id. `lex_wordnet.find_synset` agrees."""

@@ -13,7 +13,6 @@ import numpy as np
 
 from lexstore.arrays import Array, Ragged, starts_of
 from lexstore.catalog import Catalog, Model
-from lexstore.errors import InvalidOption
 from lexstore.scoring.scorer import TermIds
 
 from .lexicon import Lexicon
@@ -56,11 +55,7 @@ class Terms:
     def of(self, terms: Sequence[Any] | Array) -> Array:
         if not isinstance(terms, SynsetIds):
             return self.ids.of(terms)  # type: ignore[arg-type]
-        if terms.wordnet_uuid != self.lexicon.wordnet.uuid:
-            raise InvalidOption(f"These ids are not of {self.lexicon.wordnet}. Resolve them again.")
-        ids = np.ascontiguousarray(terms, np.int64).view(np.ndarray)
-        if ids.ndim != 1 or ids.max(initial=0) >= self.lexicon.size:
-            raise InvalidOption("These are not ids from `Wordnet.ids`. Index them, but do no sums.")
+        ids = self.lexicon.checked_ids(terms)
         if self.pos is None:
             return ids
         pos = np.array(self.lexicon.synset_column("pos"))

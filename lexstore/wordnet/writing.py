@@ -15,9 +15,10 @@ from lexstore.errors import BadFile
 from lexstore.words import MAX_WORD_LENGTH, normalize
 
 from .contents import Contents, SenseEntry
-from .glosses import write_glosses
+from .glosses import Glosses, write_glosses
 from .hierarchy import build_hierarchy
 from .morphology import WordIndex
+from .steps import write_steps
 from .vocabulary import HIERARCHY, POS_ORDER
 
 _PROBLEMS_SHOWN = 10
@@ -47,10 +48,13 @@ def write_wordnet(draft: Draft, contents: Contents) -> None:
         listed = ", ".join(member.source_id for member in members)
         contents.report(f"a cycle of hypernyms runs through {listed}", members[0].line)
 
-    _write_lexicon(draft, contents, senses, ids, names, depths)
+    index = _write_lexicon(draft, contents, senses, ids, names, depths)
     hierarchy.write_ancestry(draft, names)
     hierarchy.write_descent(draft)
-    write_glosses(draft, contents)
+    glosses = Glosses.of(contents)
+    write_glosses(draft, contents, glosses)
+    priors = np.array([entry.tag_count for entry in senses.entries]) + 1 / np.array(senses.numbers)
+    write_steps(draft, contents, glosses, index, senses.synset_ids, priors)
 
 
 def write_overlay(
@@ -120,7 +124,7 @@ def _synset_names(contents: Contents, senses: _Senses) -> list[str]:
 
 def _write_lexicon(
     draft: Draft, contents: Contents, senses: _Senses, ids: Array, names: list[str], depths: Array
-) -> None:
+) -> WordIndex:
     if not senses.entries:
         raise BadFile(contents.label, "holds no words")
     language = language_codes(contents.language)[0] if contents.language else None
@@ -168,6 +172,7 @@ def _write_lexicon(
         senses=len(senses.entries),
     )
     _report_problems(draft, contents)
+    return index
 
 
 def _write_relations(draft: Draft, contents: Contents, ids: Array) -> None:

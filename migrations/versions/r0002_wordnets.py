@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from lexstore.migrations.tables import DOUBLES, INTEGERS, TEXT, TEXTS, model_table
+from lexstore.migrations.tables import DOUBLES, INTEGERS, REALS, TEXT, TEXTS, model_table
 
 revision = "0002"
 down_revision = "0001"
@@ -78,6 +78,9 @@ def upgrade() -> None:
         extends_ids=INTEGERS,  # the reverse
     )
     model_table("lex_wordnet.gloss_word", synset_ids=INTEGERS, word=TEXT)
+    # Where a random walk can go from each synset, the likeliest first. A cost is one over that
+    # probability, and `~id` stands for an antonym.
+    model_table("lex_wordnet.step", target_ids=INTEGERS, costs=REALS)
     model_table(
         "lex_corpus.concept",
         own_count=sa.Double,

@@ -117,10 +117,10 @@ def test_the_worked_window(store, tmp_path):
 @pytest.mark.parametrize(
     "parse",
     [
-        "John/John/PROPN/2/nsubj found/find/VERB/0/root a/a/DET/4/det solutions/solution/NOUN/2/obj "
-        "to/to/ADP/6/case it/problem/NOUN/4/nmod",
-        "John/John/PROPN/2/nsubj found/find/VERB/0/ROOT a/a/DET/4/det solutions/solution/NOUN/2/dobj "
-        "to/to/ADP/4/prep it/problem/NOUN/5/pobj",
+        "John/John/PROPN/2/nsubj found/find/VERB/0/root a/a/DET/4/det "
+        "solutions/solution/NOUN/2/obj to/to/ADP/6/case it/problem/NOUN/4/nmod",
+        "John/John/PROPN/2/nsubj found/find/VERB/0/ROOT a/a/DET/4/det "
+        "solutions/solution/NOUN/2/dobj to/to/ADP/4/prep it/problem/NOUN/5/pobj",
     ],
 )
 def test_both_label_schemes_give_the_same_dependency_features(store, tmp_path, parse):
@@ -139,7 +139,7 @@ def test_both_label_schemes_give_the_same_dependency_features(store, tmp_path, p
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.txt", "Red cats\npurr. Dogs bark!\n\n"),
+        ("a.txt", "Red cats\npurr.\n\nDogs bark!\n"),
         ("a.txt", "\ufeffRed cats purr.\r\nDogs bark!\r\n"),
         ("a.pos", "Red/JJ cats/NNS purr/VBP ./.\nDogs/NNS bark/VBP !/.\n"),
         ("a.jsonl", '{"id": 1, "Text": "Red cats purr."}\n\n{"text": "Dogs bark!"}\n'),

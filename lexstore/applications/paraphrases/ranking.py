@@ -32,7 +32,8 @@ class Rules(NamedTuple):
 def weigh_slots(counts: PatternCounts, weight: Weight) -> Matrix:
     """Each filler's weight in each slot. All X slots make one table, and all Y slots another."""
     slots = counts.slots
-    rows, weights = Ragged(slots.indptr, slots.indices).owners(), slots.astype(np.float32)
+    rows = Ragged(slots.indptr, slots.indices).owners()
+    weights: Matrix = slots.astype(np.float32)
     with Workspace() as workspace:
         for side in (0, 1):
             side_counts = ShardedCounts.of(workspace, slots[side::2])

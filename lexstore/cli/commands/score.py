@@ -1,14 +1,15 @@
 import sys
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Annotated, Any
 
-from lexstore import InvalidOption, Store, progress
+from lexstore import Store, progress
 from lexstore.files.pairs import PairFile
 from lexstore.files.records import replacing, write_csv
 from lexstore.files.sources import open_source
 from lexstore.parameters import Encoding, Exact, File, Lang, LangB, ModelName
+from lexstore.scoring.pairs import batches
+from lexstore.scoring.request import Options
 
 from ..output import Table
 
@@ -41,23 +42,17 @@ def score(
         file = PairFile(source, columns.split(",") if columns else None)
     header, rows = list(file.header), [list[Any](cells) for cells in file.rows]
     for name in measure:
-        options = {"lang": lang, "lang_b": lang_b, "exact": exact}
-        label = store.model_label(name, model, pos=pos, **options)
-        by_pos = _has_pos(store, name, model, lang, lang_b)
-        groups = defaultdict(list)
-        for index, pair in enumerate(file.pairs):
-            groups[(pair.pos_a or pos, pair.pos_b or pos) if by_pos else (None, None)].append(index)
+        options = Options(name, model, pos, lang, None, lang_b, exact)
+        label = store.model_label(**options._asdict())
         header += [
             name,
             *([f"{name}_{part}" for part in ("sense_a", "sense_b", "status")] * explain),
         ]
         unscored = 0
-        for (pos_a, pos_b), indices in groups.items():
-            a, b = ([file.pairs[index][side] for index in indices] for side in (0, 1))
-            arguments: Any = (a, b, name, model, pos_a, lang, pos_b, lang_b, exact)
+        for indices, arguments in batches(store, file.pairs, options):
             scores = store.similarities(*arguments).tolist()
             unscored += sum(value != value for value in scores)
-            reasons = store.sql(_EXPLAIN, arguments) if explain else [()] * len(a)
+            reasons = store.sql(_EXPLAIN, arguments) if explain else [()] * len(indices)
             for index, value, reason in zip(indices, scores, reasons, strict=True):
                 rows[index] += [value, *reason]
         progress.say(f"{name} ({label}): scored {len(rows) - unscored:,} of {len(rows):,} pairs")
@@ -73,12 +68,3 @@ def score(
     if output:
         write()
     return None if output else Table(header, rows, write)
-
-
-def _has_pos(store: Store, measure: str, model: str | None, lang: Lang, lang_b: LangB) -> bool:
-    """Whether a pos column applies. One file may be scored by a wordnet and a plain space."""
-    try:
-        store.model_label(measure, model, pos="n", lang=lang, lang_b=lang_b)
-    except InvalidOption:
-        return False
-    return True

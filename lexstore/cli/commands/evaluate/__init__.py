@@ -1,1 +1,1 @@
-"""Score measures and models against a reference."""
+"""Score measures, models and methods against what people say."""

@@ -1,0 +1,162 @@
+-- The walk engine. lexstore/walks/ does the same in memory.
+
+-- The synsets that a term's walk visits, and how much: without and with the signs that antonyms give.
+CREATE FUNCTION lex_measure.walk_profile(
+    wordnet integer, lexicon integer, term text, of_pos text, exact boolean,
+    OUT ids integer[], OUT plain real[], OUT signed real[]
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    is_synset boolean := lex_wordnet.find_synset(lexicon, term) IS NOT NULL;
+BEGIN
+    WITH origin AS MATERIALIZED (
+        SELECT * FROM (
+            SELECT unnest(lex_wordnet.synset_ids(lexicon, term, of_pos, exact)), 1::float8 WHERE is_synset
+            UNION ALL
+            SELECT synset_id, {{ to_sql(walks.start_weight, "tag_count", "sense_number", "(pos = 'n')::integer") }}
+            FROM unnest(lex_wordnet.sense_ids(lexicon, lex.normalize(term), of_pos, exact)) AS sense_id,
+                LATERAL (SELECT * FROM lex_wordnet.sense WHERE model_id = lexicon AND id = sense_id LIMIT 1) AS sense
+            WHERE NOT is_synset) AS start (synset_id, weight)
+        WHERE (SELECT true FROM lex_wordnet.step WHERE model_id = wordnet AND id = synset_id)
+    ), after_0 (synset_id, mass, turned) AS MATERIALIZED (
+        SELECT synset_id, sum(share), sum(share)
+        FROM (SELECT synset_id, weight / sum(weight) OVER () AS share FROM origin) AS shared GROUP BY 1
+{% for step in range(1, walks.STEP_WEIGHTS | length) %}
+    ), after_{{ step }} (synset_id, mass, turned) AS MATERIALIZED (
+        SELECT greatest(target, ~target), sum(mass / cost), sum(CASE WHEN target < 0 THEN -turned ELSE turned END / cost)
+        FROM after_{{ step - 1 }}, LATERAL (
+            SELECT unnest(target_ids[:taken]) AS target, unnest(costs[:taken]) AS cost
+            FROM (SELECT target_ids, costs, width_bucket(mass / {{ walks.LEAST_FLOW }}::float8, costs::float8[]) AS taken
+                  FROM lex_wordnet.step WHERE model_id = wordnet AND id = synset_id LIMIT 1) AS ways) AS way
+        GROUP BY 1
+{% endfor %}
+    )
+    SELECT array_agg(synset_id), array_agg({{ to_sql(walks.profile_value, "mass") }}),
+           array_agg({{ to_sql(walks.profile_value, "turned") }})
+    INTO ids, plain, signed
+    FROM (
+        SELECT synset_id, sum(weight * mass) AS mass, sum(weight * turned) AS turned FROM (
+{% for weight in walks.STEP_WEIGHTS %}
+            SELECT *, {{ weight }}::float8 AS weight FROM after_{{ loop.index0 }}{{ " UNION ALL" if not loop.last }}
+{% endfor %}
+        ) AS visit GROUP BY synset_id) AS visits;
+END $$;
+
+{% macro profile(side, term) -%}
+lex_measure.walk_profile(request.wordnet_id, request.lexicon_{{ side }}, {{ term }}, request.pos_{{ side }}, request.exact)
+{%- endmacro %}
+{% set cells = "(SELECT unnest(%s.ids) AS id, unnest(%s.plain)::float8 AS plain, unnest(%s.signed)::float8 AS signed)" %}
+
+-- The requests for the cosines in the models that a blend names.
+CREATE FUNCTION lex_measure.cosine_requests(request lex_measure.request) RETURNS SETOF lex_measure.request
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT lex_measure.resolve(
+        'cosine', name, CASE WHEN has_pos THEN request.pos_a END, NULL,
+        CASE WHEN has_pos THEN request.pos_b END, NULL, request.exact)
+    FROM lex_catalog.visible WHERE id = ANY (request.other_ids)
+$$;
+
+-- Each distinct term takes one walk.
+CREATE FUNCTION lex_measure.walk_facts(request lex_measure.request, a text[], b text[])
+RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    by_path lex_measure.request := request;
+    is_blend boolean := request.measure <> 'walk';
+BEGIN
+    by_path.measure := 'path';
+    RETURN QUERY
+    WITH pair AS (SELECT * FROM unnest(a, b) WITH ORDINALITY AS pair (term_a, term_b, i)),
+{% for side in "ab" %}
+    side_{{ side }} AS MATERIALIZED (
+        SELECT * FROM (SELECT term_{{ side }} FROM pair GROUP BY 1) AS term, {{ profile(side, "term_" ~ side) }}),
+{% endfor %}
+    facts AS MATERIALIZED (
+        SELECT i, cosines.*,
+            CASE WHEN is_blend THEN lex_measure.taxonomy_similarity(by_path, term_a, term_b) END AS path,
+            CASE WHEN request.other_ids IS NOT NULL THEN (
+                SELECT avg(lex_measure.space_similarity(other, term_a, term_b))
+                FROM lex_measure.cosine_requests(request) AS other) END AS cosine
+        FROM pair FULL JOIN side_a USING (term_a) FULL JOIN side_b USING (term_b), LATERAL (
+            SELECT coalesce(sum(x.plain * y.plain), 0) / sqrt(sum(x.plain * x.plain) * sum(y.plain * y.plain)) AS related,
+                coalesce(sum(x.signed * y.signed), 0)
+                    / nullif(sqrt(sum(x.signed * x.signed) * sum(y.signed * y.signed)), 0) AS aligned
+            FROM {{ cells | replace("%s", "side_a") }} AS x FULL JOIN {{ cells | replace("%s", "side_b") }} AS y USING (id)
+        ) AS cosines
+        WHERE coalesce(i, 0) > 0)  -- full joins, which can never run as nested loops
+    SELECT facts.related, facts.aligned, facts.path, facts.cosine,
+        {{ formula_of("walk", "request.measure", related="facts.related", aligned="facts.aligned",
+                      path="facts.path", cosine="facts.cosine") }}
+    FROM facts ORDER BY i;
+END $$;
+
+CREATE FUNCTION lex_measure.walk_similarity(request lex_measure.request, a text, b text) RETURNS float8
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT score FROM lex_measure.walk_facts(request, ARRAY[a], ARRAY[b])
+$$;
+
+CREATE FUNCTION lex_measure.walk_similarities(request lex_measure.request, a text[], b text[]) RETURNS float8[]
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT ARRAY(SELECT score FROM lex_measure.walk_facts(request, a, b))
+$$;
+
+CREATE FUNCTION lex_measure.walk_explain(request lex_measure.request, a text, b text)
+RETURNS lex_measure.explanation
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    facts record;
+    missing lex_measure.explanation;
+    met integer[];
+    senses integer[];
+BEGIN
+    SELECT * INTO facts FROM lex_measure.walk_facts(request, ARRAY[a], ARRAY[b]);
+    IF facts.score IS NULL THEN
+        missing := lex_measure.missing_word(request, a, b);
+        RETURN CASE WHEN missing.status IS NOT NULL THEN missing
+            ELSE lex_measure.undefined('These senses have no counterpart in the wordnet.') END;
+    END IF;
+    met := ARRAY(
+        SELECT id FROM {{ profile("a", "a") }} AS one, {{ profile("b", "b") }} AS other,
+            LATERAL {{ cells | replace("%s", "one") }} AS x JOIN LATERAL {{ cells | replace("%s", "other") }} AS y USING (id)
+        ORDER BY x.plain * y.plain DESC, id);
+    -- Of each word's senses, the one where the walks meet most, or else its first.
+    senses := ARRAY(
+        SELECT (SELECT id FROM unnest(ids) WITH ORDINALITY AS sense (id, place)
+                ORDER BY array_position(met, id), place LIMIT 1)
+        FROM (VALUES (lex_measure.ids_a(request, a)), (lex_measure.ids_b(request, b))) AS side (ids));
+    RETURN ROW(
+        facts.score, 'ok', lex_measure.synset_name(request, senses[1]), lex_measure.synset_name(request, senses[2]),
+        jsonb_strip_nulls(to_jsonb(facts) - 'score' || jsonb_build_object(
+            'meeting_points', ARRAY(SELECT lex_measure.synset_name(request, unnest(met[:5])))))
+    )::lex_measure.explanation;
+END $$;
+
+CREATE FUNCTION lex_measure.walk_nearest(request lex_measure.request, query text, k integer)
+RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    most integer := {{ walks.LEAST_CANDIDATES }} + {{ walks.CANDIDATES_A_NEIGHBOR }} * least(k, 1e8);
+    own record := {{ profile("a", "query") }};
+    ids integer[];
+    visits float8[];
+    names text[];
+    classes text[];
+BEGIN
+    IF own.ids IS NULL THEN
+        SELECT array_agg(word), array_agg(pos) INTO names, classes FROM (
+            SELECT DISTINCT ON (word) word, pos FROM lex_measure.cosine_requests(request) AS other, LATERAL (
+                SELECT * FROM lex_measure.space_nearest(other, query, most) AS near (word, pos, cosine)
+                ORDER BY lex_measure.remoteness(cosine, false), word COLLATE "C" LIMIT most) AS near) AS found;
+    ELSE
+        SELECT array_agg(id), array_agg(value) INTO ids, visits FROM (
+            SELECT id, CASE request.measure WHEN 'walk' THEN plain ELSE signed END AS value
+            FROM {{ cells | replace("%s", "own") }} AS cell
+            WHERE request.pos_b IS NULL OR request.pos_b = (
+                SELECT pos FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = cell.id)
+            ORDER BY 2 DESC, id LIMIT most) AS visited;
+        SELECT array_agg(found.neighbor), array_agg(found.neighbor_pos) INTO names, classes
+        FROM lex_measure.neighbors(request, query, ids, visits) AS found;
+    END IF;
+    RETURN QUERY SELECT * FROM unnest(names, classes, lex_measure.walk_similarities(
+        request, array_fill(query, ARRAY[coalesce(cardinality(names), 0)]), names));
+END $$;
