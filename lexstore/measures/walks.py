@@ -47,8 +47,8 @@ def walk(pair: WalkPair) -> Number:
 @measure(BLENDS, range=(0, 1))
 def blend(pair: WalkPair) -> Number:
     """Similarity: walks that push antonyms apart, with the hierarchy and any vectors named."""
-    alike, opposed = sqrt(pair.aligned), sqrt(0 - pair.aligned)
-    in_wordnet = 0.9 * alike + 0.1 * where(is_defined(pair.path), pair.path, alike)
-    in_both = 0.65 * in_wordnet + 0.35 * sqrt(pair.cosine)
-    known = where(is_defined(pair.cosine), in_both, in_wordnet) - 0.4 * opposed
+    alike, opposed = sqrt(pair.aligned), sqrt(pair.related - pair.aligned)
+    in_wordnet = 0.85 * alike + 0.15 * where(is_defined(pair.path), pair.path, alike)
+    in_both = 0.75 * in_wordnet + 0.25 * sqrt(pair.cosine)
+    known = where(is_defined(pair.cosine), in_both, in_wordnet) - 0.25 * opposed
     return where(is_defined(pair.aligned), maximum(known, 0), 0.8 * sqrt(pair.cosine))
