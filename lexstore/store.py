@@ -1,6 +1,7 @@
 """`Store`: everything that a program can ask of a lexstore."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from lexstore.arrays import Floats
     from lexstore.vectors.scorer import DenseScorer
     from lexstore.wordnet.navigation import Synset, Wordnet
+    from lexstore.wsd.disambiguator import WordSense
 
 
 class Store:
@@ -153,6 +155,23 @@ class Store:
 
         request = self._routes.fresh("path", model, None, lang, None, None, False).request
         return self.catalog.load(Wordnet, request.wordnet, request.lexicon_a)
+
+    def disambiguate(
+        self,
+        text: str | Path,
+        method: str = "combined",
+        model: str | None = None,
+        lang: str | None = None,
+        encoding: str = "utf-8",
+    ) -> list["WordSense"]:
+        """The sense of each content word in raw text, or in a file given as a `Path`.
+
+        `model` names a wsd model, or a wordnet to use no trained one.
+        """
+        from lexstore.wsd.disambiguator import Disambiguator
+
+        disambiguator = Disambiguator(self.catalog, method, model, lang)
+        return disambiguator.senses(disambiguator.read(text, encoding))
 
     def paraphrases(self, pattern: str, model: str | None = None, k: int = 10) -> list[Paraphrase]:
         """Other ways to say a pattern such as "X write Y", best first; none for an unknown one."""

@@ -11,8 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexstore.files.sources import Source
+
+from .plain import Blocks
 from .reader import Corpus, CorpusReader, whole_sentences
-from .tokens import DOCUMENT, PARAGRAPH, Run, Token
+from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run, Token
 
 _RUN_SIZE = 20_000
 
@@ -43,7 +46,17 @@ def read_documents(
 ) -> Iterator[Document]:
     """Stream files, folders, archives or `nltk:NAME`. With no `format`, each file's is found."""
     reader = CorpusReader(format, encoding, text_column)
-    for number, group in groupby(_numbered_sentences(reader, corpus), itemgetter(0)):
+    return _documents(reader, reader.read(corpus))
+
+
+def source_documents(source: Source, blocks: Blocks, format: str) -> Iterator[Document]:
+    """The documents of one open file, whose format is known."""
+    reader = CorpusReader()
+    return _documents(reader, reader.read_blocks(source, blocks, format, (SENTENCE, PARAGRAPH)))
+
+
+def _documents(reader: CorpusReader, runs: Iterator[Run]) -> Iterator[Document]:
+    for number, group in groupby(_numbered_sentences(reader, runs), itemgetter(0)):
         yield Document(reader.document_names[number], map(itemgetter(1), group))
 
 
@@ -55,13 +68,15 @@ def read_sentences(
 ) -> Iterator[Sentence]:
     """The sentences of `read_documents`, one after another."""
     reader = CorpusReader(format, encoding, text_column)
-    return map(itemgetter(1), _numbered_sentences(reader, corpus))
+    return map(itemgetter(1), _numbered_sentences(reader, reader.read(corpus)))
 
 
-def _numbered_sentences(reader: CorpusReader, corpus: Corpus) -> Iterator[tuple[int, Sentence]]:
+def _numbered_sentences(
+    reader: CorpusReader, runs: Iterator[Run]
+) -> Iterator[tuple[int, Sentence]]:
     document = -1
     tokens: list[tuple[str | None, ...]] = []
-    for run in whole_sentences(reader.read(corpus), _RUN_SIZE):
+    for run in whole_sentences(runs, _RUN_SIZE):
         tokens += map(_fields, reader.entries.texts[len(tokens) :])
         starts = np.flatnonzero(run.begins)
         columns: list[list[Any]] = [

@@ -14,7 +14,7 @@ from lexstore.numbering import Numbering
 
 from . import formats, records
 from .conllu import ConlluReader
-from .plain import TagSplitter, TextSplitter, chunk_runs
+from .plain import Blocks, Layout, TagSplitter, TextSplitter, chunk_runs
 from .tokens import DOCUMENT, Run
 
 Corpus = Annotated[
@@ -42,15 +42,8 @@ class CorpusReader:
 
     def read(self, corpus: Corpus) -> Iterator[Run]:
         """The corpus in order. A run may end in the middle of a sentence."""
-        given = _parts(corpus)
-        for part, path in [(part, formats.locate(part)) for part in given]:
-
-            def wanted(label: str, part: str | Path = part, path: Path = path) -> bool:
-                return label == str(path) or not formats.is_note(label, path != Path(part))
-
-            encoding = formats.NLTK_ENCODINGS.get(str(part), self._encoding)
-            for source in open_sources(path, encoding, wanted):
-                yield from self._runs(source, alone=len(given) == 1 and source.label == str(path))
+        for source, alone in corpus_sources(corpus, self._encoding):
+            yield from self._runs(source, alone)
 
     def read_texts(self, texts: Iterable[str], name: str = "text") -> Iterator[Run]:
         """Raw texts from memory, a document each."""
@@ -63,15 +56,20 @@ class CorpusReader:
             return self.read_texts(find(source, self._text_column), source.name)
         rest = source.blocks()
         first = next(rest, (1, ""))
-        blocks = chain([first], rest)
         format = format or formats.guess_format(first[1])
+        layout = formats.layout_of(format, first[1], alone)
+        return self.read_blocks(source, chain([first], rest), format, layout)
+
+    def read_blocks(
+        self, source: Source, blocks: Blocks, format: str, layout: Layout
+    ) -> Iterator[Run]:
+        """One file whose format is known."""
         if format == "conllu":
             return self._conllu.runs(source, blocks)
         if format == "semcor":
             from .semcor import semcor_runs
 
             return self._named(source.name, semcor_runs(source, blocks, self.entries), False)
-        layout = formats.layout_of(format, first[1], alone)
         if format == "tokens":
             runs = chunk_runs(blocks, layout, self.entries)
         elif format == "tagged":
@@ -88,6 +86,18 @@ class CorpusReader:
             self.document_names += [f"{name}#{n}" if numbered else name for n in numbers]
             named = begun
             yield run
+
+
+def corpus_sources(corpus: Corpus, encoding: str) -> Iterator[tuple[Source, bool]]:
+    """Each file of a corpus, and whether it is the whole of it."""
+    given = _parts(corpus)
+    for part, path in [(part, formats.locate(part)) for part in given]:
+
+        def wanted(label: str, part: str | Path = part, path: Path = path) -> bool:
+            return label == str(path) or not formats.is_note(label, path != Path(part))
+
+        for source in open_sources(path, formats.NLTK_ENCODINGS.get(str(part), encoding), wanted):
+            yield source, len(given) == 1 and source.label == str(path)
 
 
 def describe_corpus(corpus: Corpus) -> list[dict[str, Any]]:

@@ -168,8 +168,9 @@ class DelimitedTable:
         for line, cells in sample[:_MAX_TITLE_ROWS]:
             if cells[0].startswith("#") and len(cells) != width:
                 continue  # a comment may well name the columns
-            if len(self._names.intersection(map(_heading, cells))) >= self._least:
-                return None if any(map(is_number, cells)) and self._least > 1 else (line, cells)
+            if (named := len(self._names.intersection(map(_heading, cells)))) >= self._least:
+                is_data = named == self._least > 1 and any(map(is_number, cells))  # such as "a b 1"
+                return None if is_data else (line, cells)
             if len(cells) >= width > 2 and not cells[0].startswith("#"):
                 break  # a row of data, so that names further down are words
         return None

@@ -8,7 +8,8 @@ from importlib import import_module
 
 from .registry import MEASURES, Engine, Measure, find_measure
 
-for _module in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
+# Listings follow this order.
+for _name in ("taxonomy", "walks", *(each.name for each in pkgutil.iter_modules(__path__))):
+    import_module(f"{__name__}.{_name}")
 
 __all__ = ["MEASURES", "Engine", "Measure", "find_measure"]

@@ -13,9 +13,10 @@ from lexstore.catalog.draft import Draft
 from lexstore.corpus.stop_words import ENGLISH
 
 from .contents import Contents
+from .morphology import WordIndex
 from .vocabulary import GLOSS_RELATIONS
 
-_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+_WORD = re.compile(r"[^\W_]{1,80}(?:['’-][^\W_]{1,80}){0,5}")  # short enough for an index
 
 
 def gloss_words(text: str | None) -> list[str]:
@@ -44,7 +45,7 @@ class Glosses(NamedTuple):
         return cls(definitions, examples, ["", *numbers])
 
 
-def write_glosses(draft: Draft, contents: Contents, glosses: Glosses) -> None:
+def write_glosses(draft: Draft, contents: Contents, glosses: Glosses, index: WordIndex) -> None:
     size, tokens, starts = len(contents.synsets), glosses.definitions, glosses.definitions.starts
     is_content = np.array([word != "" and word not in ENGLISH for word in glosses.words])
     content = is_content[tokens.values]
@@ -55,11 +56,24 @@ def write_glosses(draft: Draft, contents: Contents, glosses: Glosses) -> None:
     draft.write(
         "lex_wordnet.gloss",
         tokens=Ragged(starts, np.where(content, tokens.values, -tokens.values)),
+        example_tokens=glosses.examples,
         related_ids=_distinct_rows(sources, targets, size),
         extends_ids=_distinct_rows(targets, sources, size),
     )
     uses = _distinct_rows(tokens.values[content], tokens.owners()[content], len(is_content))
-    draft.write("lex_wordnet.gloss_word", synset_ids=uses, word=glosses.words)
+    stems = np.array(_stems(glosses.words, index)) * is_content
+    draft.write("lex_wordnet.gloss_word", stem_id=stems, synset_ids=uses, word=glosses.words)
+
+
+def _stems(words: list[str], index: WordIndex) -> list[int]:
+    """For each word, the first of the others that it may be a form of, or else itself."""
+    numbers = {word: number for number, word in enumerate(words) if len(word) > 2}
+    stems = list(range(len(words)))
+    for number, word in enumerate(words):
+        if index.may_inflect(word):
+            bases = [base for base, _ in index.base_forms(word) if base in numbers and base != word]
+            stems[number] = numbers[bases[0]] if bases else number
+    return stems
 
 
 def _distinct_rows(rows: Array, values: Array, size: int) -> Ragged:

@@ -52,7 +52,7 @@ def write_wordnet(draft: Draft, contents: Contents) -> None:
     hierarchy.write_ancestry(draft, names)
     hierarchy.write_descent(draft)
     glosses = Glosses.of(contents)
-    write_glosses(draft, contents, glosses)
+    write_glosses(draft, contents, glosses, index)
     priors = np.array([entry.tag_count for entry in senses.entries]) + 1 / np.array(senses.numbers)
     write_steps(draft, contents, glosses, index, senses.synset_ids, priors)
 

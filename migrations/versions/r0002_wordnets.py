@@ -74,10 +74,17 @@ def upgrade() -> None:
     model_table(
         "lex_wordnet.gloss",
         tokens=INTEGERS,  # ids of gloss words, negated for stop words
+        example_tokens=INTEGERS,
         related_ids=INTEGERS,  # the synsets whose glosses extend this one's, itself included
         extends_ids=INTEGERS,  # the reverse
     )
-    model_table("lex_wordnet.gloss_word", synset_ids=INTEGERS, word=TEXT)
+    model_table(
+        "lex_wordnet.gloss_word",
+        indexes=["word"],
+        stem_id=sa.Integer,  # the gloss word that it is a form of; 0 for a stop word
+        synset_ids=INTEGERS,
+        word=TEXT,
+    )
     # Where a random walk can go from each synset, the likeliest first. A cost is one over that
     # probability, and `~id` stands for an antonym.
     model_table("lex_wordnet.step", target_ids=INTEGERS, costs=REALS)

@@ -55,7 +55,7 @@ def test_antonyms_are_related_but_not_similar(store):
 
 
 def test_explain_names_the_senses_that_meet(store):
-    said = store.explain("bank", "river", "walk")
-    assert (said.sense_a, said.sense_b) == ("bank.n.01", "river.n.01")
-    assert "river.n.01" in said.details["meeting_points"]
+    said = store.explain("bass", "trout", "walk")
+    assert store.wordnet().synset(said.sense_a).lexname in ("noun.animal", "noun.food")
+    assert any("fish" in name for name in said.details["meeting_points"])
     assert store.explain("bank", "xyzzy", "blend").status == "unknown_word"

@@ -1,0 +1,62 @@
+"""The senses that each target may have."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from lexstore.arrays import Array, Ragged
+from lexstore.catalog import Catalog, Model
+from lexstore.wordnet.lexicon import Lexicon
+
+from .text import Text
+
+_REMEMBERED_WORDS = 200_000
+
+
+class Inventory:
+    """A lexicon's senses. Get one with `catalog.load(Inventory, wordnet, lexicon)`."""
+
+    def __init__(self, catalog: Catalog, wordnet: Model, lexicon: Model) -> None:
+        self.catalog, self.lexicon = catalog, catalog.load(Lexicon, wordnet, lexicon)
+        self.synsets: Array = self.lexicon.sense_column("synset_id")
+        self.tag_counts: Array = self.lexicon.sense_column("tag_count")
+        self.size = len(self.synsets)
+        self.senses = lru_cache(_REMEMBERED_WORDS)(self._find_senses)
+
+    def choices(self, text: Text) -> Ragged:
+        """Each target's senses, the most frequent first."""
+        return Ragged.of([self.senses(each.word, each.pos) for each in text.targets], np.int64)
+
+    def label(self, sense: int) -> str:
+        """Its sense key or, in a wordnet that has none, its synset's name."""
+        key: str | None = self.lexicon.sense_column("sense_key")[sense]
+        return key or self.lexicon.synset_column("name")[self.synsets[sense]]
+
+    def find(self, word: str, pos: str | None, label: str) -> int | None:
+        """The sense of a word that a sense key or synset stands for."""
+        synset = self.lexicon.find_synset(label)
+        synsets = self.lexicon.sense_synsets
+        return next((each for each in self.senses(word, pos) if synsets[each] == synset), None)
+
+    @cached_property
+    def descriptions(self) -> list[tuple[str, str | None, str, str | None]]:
+        """The part of speech, key, synset and definition of each sense."""
+        names, definitions = map(self.lexicon.synset_column, ("name", "definition"))
+        columns = map(self.lexicon.sense_column, ("pos", "sense_key"))
+        inside = self.synsets.clip(max=self.lexicon.size - 1).tolist()
+        return list(
+            zip(
+                *columns,
+                map(names.__getitem__, inside),
+                map(definitions.__getitem__, inside),
+                strict=True,
+            )
+        )
+
+    def _find_senses(self, word: str, pos: str | None) -> Sequence[int]:
+        index, synsets = self.lexicon.index, self.lexicon.sense_synsets
+        senses = (pos and index.own_senses(word, pos)) or index.senses(word, pos)
+        linked = [sense for sense in senses if synsets[sense] < self.lexicon.size]
+        # Within a part of speech, the wordnet's own order is that of frequency.
+        return linked if pos else sorted(linked, key=lambda sense: -self.tag_counts[sense])
