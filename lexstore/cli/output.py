@@ -23,6 +23,7 @@ class Table:
     rows: Sequence[Sequence[Any]]
     # What people see instead of the rows, or a function that prints it.
     for_people: "RenderableType | Callable[[], None] | None" = None
+    digits: int = 4  # after the point, for people
 
 
 def console() -> "Console":
@@ -53,14 +54,14 @@ def show(result: Table | Model | str | None, style: str | None = None) -> None:
         print(_aligned(result))
 
 
-def readable(value: Any) -> str:
+def readable(value: Any, digits: int = 4) -> str:
     """One value, for people."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, bool):
         return "yes" if value else ""
     if isinstance(value, float):
-        return "Infinity" if value == math.inf else f"{value:.4f}"
+        return "Infinity" if value == math.inf else f"{value:.{digits}f}"
     if isinstance(value, list | tuple):
         return ", ".join(map(readable, value))
     if isinstance(value, dict):
@@ -77,7 +78,7 @@ def _aligned(table: Table) -> str:
     columns = []
     for index, heading in enumerate(table.columns):
         values = [row[index] for row in table.rows]
-        cells = [heading, *map(readable, values)]
+        cells = [heading, *(readable(value, table.digits) for value in values)]
         width = max(map(cell_len, cells))
         cells.insert(1, "-" * width)
         numeric = any(

@@ -19,7 +19,7 @@ from .text import POS_OF_TAG, Text
 
 KINDS = (
     *("prior", "untagged", "rank", "synset_prior", "capital", "frame"),
-    *("walk_near", "walk_sentence", "walk_passage", "visit_sentence", "visit_passage"),
+    *("walk_near", "walk_sentence", "walk_passage", "visit_passage"),
     *("definition", "examples", "relatives", "passage_glosses", "word_before", "word_after"),
 )
 _PASSAGE_TOKENS = 1500  # a longer document is taken in passages of about this length
@@ -82,14 +82,14 @@ class Evidence:
             means = (np.bincount(owners, values)[owners] / np.diff(choices.starts)[owners]) + 1e-12
             return np.log(values / means + floor)
 
-        near, sentence, passage, *visits = self._walks(text, synsets, passages)
+        near, sentence, passage, visits = self._walks(text, synsets, passages)
         sizes = np.diff(signatures.extended.starts)[synsets.values] + 5
         around = Surroundings(text)
         columns = (
             *(np.log(counts + 1.0), counts == 0, np.log(ranks + 1), np.log(others.clip(0) + 1)),
             *self._grammar(text, choices),
             *(relative(each, 0.3) for each in (near, sentence, passage)),
-            *(relative(each, 1.0) for each in visits),
+            relative(visits, 1.0),
             *(np.log1p(shared(rows) / 5) for rows in (*self._own_glosses, signatures.extended)),
             relative(shared(signatures.extended, passages) / sizes, 0.5),
             *(self._in_examples(around, synsets, offset) for offset in (-1, 1)),
@@ -155,9 +155,9 @@ class Evidence:
         return found
 
     def _walks(self, text: Text, synsets: Ragged, passages: Array) -> Floats:
-        """Five lines: how much each choice's walk meets those of the words near its target, in its
-        sentence and in its passage, and how much the last two visit the choice itself."""
-        found = np.zeros((5, len(synsets.values)))
+        """Four lines: how much each choice's walk meets those of the words near its target, in its
+        sentence and in its passage, and how much the passage's visit the choice itself."""
+        found = np.zeros((4, len(synsets.values)))
         sums = np.zeros((self._walker.size, 4), np.float32)
         for (start, stop), group in groupby(
             range(len(text.targets)), passages.T.tolist().__getitem__
@@ -182,7 +182,7 @@ class Evidence:
             profiles = self._walker.profiles(
                 origins + [((each, 1.0),) for each in distinct.tolist()]
             )
-            scores = np.zeros((5, len(choice_rows)))
+            scores = np.zeros((4, len(choice_rows)))
             places = np.vstack((text.places[targets], text.sentences[:, targets])) - start
             facts = own.owners()[is_open], choice_rows + len(origins), distinct[choice_rows]
             compiled(_meet)(*profiles, np.array(rows), places, *facts, sums, scores)
@@ -290,8 +290,7 @@ def _meet(
             scores[0, choice] = near * scales[row] + 1e-4
             scores[1, choice] = (sentence - in_sentence * itself) * scales[row] + 1e-4
             scores[2, choice] = (passage - repeats * itself) * scales[row] + 1e-4
-            scores[3, choice] = visits[1] - in_sentence * visits[3] + 1e-2
-            scores[4, choice] = visits[2] - repeats * visits[3] + 1e-2
+            scores[3, choice] = visits[2] - repeats * visits[3] + 1e-2
             choice += 1
         for row in nearby:
             _clear(starts, synsets, row, sums, 0)

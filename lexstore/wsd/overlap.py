@@ -54,7 +54,7 @@ class Signatures:
     def _stems_in(self, tokens: Ragged) -> Matrix:
         stems = self.stem_ids[abs(tokens.values)]
         matrix = csr_array(
-            (stems > 0, stems, tokens.starts), (len(tokens.starts) - 1, len(self.words))
+            (stems > 0, stems, tokens.starts.copy()), (len(tokens.starts) - 1, len(self.words))
         )
         matrix.sum_duplicates()
         matrix.eliminate_zeros()

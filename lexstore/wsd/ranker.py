@@ -23,11 +23,30 @@ from .features import Surroundings, hashes, mixed
 from .inventory import Inventory
 from .text import POS_OF_TAG, Text
 
-# For nouns, verbs, adjectives and adverbs. Fitted on SemCor, each text's own counts held out.
-_UNTRAINED = dict.fromkeys(KINDS, (0.0, 0.0, 0.0, 0.0))
+# For nouns, verbs, adjectives and adverbs. Fitted on SemCor by maximum likelihood, with each
+# text's own counts held out. WordNet's order of senses comes from SemCor too, which flatters the
+# first four, so they were then scaled by 0.65, as SemEval-2007 favoured.
+_UNTRAINED = {
+    "prior": (0.09, 0.4, 0.19, 0.55),
+    "untagged": (-0.13, -0.2, -0.16, -0.33),
+    "rank": (-0.75, -0.4, -0.83, -0.24),
+    "synset_prior": (-0.07, 0.01, -0.02, -0.01),
+    "capital": (0.66, 0.0, 0.17, 0.0),
+    "frame": (0.0, 0.94, 0.0, 0.0),
+    "walk_near": (0.62, 0.61, 0.9, 0.59),
+    "walk_sentence": (1.03, 0.78, 0.76, 0.22),
+    "walk_passage": (1.2, 0.02, 0.53, 0.16),
+    "visit_passage": (1.19, 0.04, 0.71, 0.07),
+    "definition": (0.03, 0.41, -0.01, -0.06),
+    "examples": (0.21, 0.74, 0.41, 0.24),
+    "relatives": (0.33, -0.15, 0.22, 0.13),
+    "passage_glosses": (0.38, 0.22, 0.22, 0.09),
+    "word_before": (0.48, 0.39, 0.18, 0.52),
+    "word_after": (0.62, 0.64, 1.04, 0.94),
+}
 _TABLE_BITS = 24
-_EPOCHS, _RATE, _EVIDENCE_RATE, _BAG_VALUE, _DAMPING = 2, 0.05, 0.02, 0.5, 1.0
-_LEAST_WEIGHT = 0.002
+_EPOCHS, _RATE, _BAG_VALUE, _DAMPING = 3, 0.008, 0.5, 0.5
+_LEAST_WEIGHT = 0.012
 _WEIGHTS_A_ROW = 100_000
 
 
@@ -85,9 +104,7 @@ class Ranker:
         scores, none = np.empty(len(evidence)), np.zeros(0, np.float32)
         problem = self._problem(text, choices, evidence)
         order = np.arange(len(text.targets))
-        compiled(_pass)(
-            order, *problem, *weights, np.zeros(0, bool), np.zeros((0, 0)), none, scores
-        )
+        compiled(_pass)(order, *problem, *weights, np.zeros(0, bool), none, scores)
         return scores
 
     def train(self, text: Text) -> Weights:
@@ -109,17 +126,14 @@ class Ranker:
             )
         has_answer = np.bincount(owners, is_right, len(answers)) > 0
         usable = np.flatnonzero(has_answer & (np.diff(choices.starts) > 1))
-        weights = Weights(UNTRAINED.evidence.copy(), np.zeros(1 << _TABLE_BITS, np.float32))
+        weights = Weights(UNTRAINED.evidence, np.zeros(1 << _TABLE_BITS, np.float32))
         # The sums of squared gradients, which slow each weight down (AdaGrad).
-        squares = (
-            np.full(UNTRAINED.evidence.shape, 100.0),
-            np.full(1 << _TABLE_BITS, _DAMPING, np.float32),
-        )
+        squares = np.full(1 << _TABLE_BITS, _DAMPING, np.float32)
         draw, scores = np.random.default_rng(0), np.empty(len(is_right))
         with progress.task("Training", _EPOCHS) as advance:
             for _ in range(_EPOCHS):
                 compiled(_pass)(
-                    draw.permutation(usable), *problem, *weights, is_right, *squares, scores
+                    draw.permutation(usable), *problem, *weights, is_right, squares, scores
                 )
                 advance(1)
         return weights
@@ -179,7 +193,6 @@ def _pass(
     evidence_weights: Floats,
     table: Array,
     is_right: Array,  # empty, unless the weights are to learn
-    evidence_squares: Floats,
     table_squares: Array,
     scores: Floats,
 ) -> None:
@@ -201,16 +214,6 @@ def _pass(
             continue
         for choice in range(first, stop):
             total += np.exp(scores[choice] - best)
-        for kind in range(evidence.shape[1]):
-            slope = 0.0
-            for choice in range(first, stop):
-                slope += (is_right[choice] - np.exp(scores[choice] - best) / total) * evidence[
-                    choice, kind
-                ]
-            evidence_squares[own, kind] += slope * slope
-            evidence_weights[own, kind] += (
-                _EVIDENCE_RATE * slope / np.sqrt(evidence_squares[own, kind])
-            )
         for choice in range(first, stop):
             error = is_right[choice] - np.exp(scores[choice] - best) / total
             if abs(error) < 0.02:

@@ -40,9 +40,10 @@ def read_text(
         blocks = chain([head := next(rest, (1, ""))], rest)
         format = formats.BY_SUFFIX.get(source.suffix) or formats.guess_format(head[1])
         if re.search(r"<lexelt\b", head[1][:2000]):
+            text.has_instances = True
             _read_sample(source, blocks, annotator, text)
         elif format != "semcor" and re.match(r"\s*<(\?xml|corpus\b)", head[1]):
-            first = len(text.targets)
+            first, text.has_instances = len(text.targets), True
             _read_all_words(source, blocks, annotator, text)
             needing_keys.append((source, range(first, len(text.targets))))
         elif format in ("conllu", "semcor", "tagged"):

@@ -47,6 +47,7 @@ class Text:
     sentence_starts: list[int] = field(default_factory=list)
     document_starts: list[int] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
+    has_instances: bool = False  # whether the file itself marked the targets, and named them
 
     def begin_sentence(self, begins_document: bool = False) -> None:
         size = len(self.forms)

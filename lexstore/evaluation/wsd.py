@@ -1,0 +1,116 @@
+"""Scores disambiguation against sense-tagged text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexstore import BadFile, InvalidOption, Store, progress
+from lexstore.corpus.reader import Corpus
+from lexstore.words import PARTS_OF_SPEECH
+from lexstore.wsd.classifier import Labels
+from lexstore.wsd.disambiguator import Disambiguator, Knowledge, WordSense
+from lexstore.wsd.overlap import Signatures
+from lexstore.wsd.reading import read_text
+from lexstore.wsd.text import Target, Text
+
+_LEARNING = ("bayes", "corpus_lesk", "mfs")
+
+
+class Score(NamedTuple):
+    method: str
+    model: str
+    part: str  # all, a part of speech, or in a lexical sample a word
+    instances: int
+    precision: float  # in percent, as the field reports them
+    recall: float
+    f1: float
+
+
+def evaluate_wsd(
+    store: Store,
+    corpus: Corpus,
+    methods: Sequence[str] = (),
+    model: str | None = None,
+    *,
+    folds: int | None = None,
+    lang: str | None = None,
+    encoding: str = "utf-8",
+) -> list[Score]:
+    """Each method beside the baselines.
+
+    With `folds`, methods that learn are cross-validated on the corpus itself. A corpus with its own
+    sense labels gets ten folds, unless a model is named.
+    """
+    baseline = Disambiguator(store.catalog, "first", model, lang)
+    text = read_text(corpus, baseline.annotator, encoding, answers=True)
+    text = text.with_targets(
+        target._replace(id=str(n)) for n, target in enumerate(text.targets) if target.answers
+    )
+    if not text.targets:
+        raise BadFile(
+            corpus if isinstance(corpus, str) else "The corpus", "holds no sense-tagged word"
+        )
+    find = baseline.inventory.lexicon.find_synset
+    has_keys = any(find(target.answers[0]) is not None for target in text.targets)
+    if folds is None and not (has_keys or model):
+        folds = min(10, len(text.targets))
+    if folds is not None and not (
+        2 <= folds <= len(text.targets) and set(methods) <= set(_LEARNING)
+    ):
+        raise InvalidOption(
+            f"Cross-validation needs 2 or more folds, and one of {', '.join(_LEARNING)}."
+        )
+
+    def is_right(target: Target, found: WordSense) -> bool:
+        synset = find(found.synset) if found.synset else -1
+        return found.sense_key in target.answers or synset in map(find, target.answers)
+
+    baselines = ("mfs",) if folds else ("first", "random") if has_keys else ()
+    scores: list[Score] = []
+    for method in dict.fromkeys([*(methods or ["bayes" if folds else "combined"]), *baselines]):
+        if folds:
+            label, found = (
+                f"{folds} folds",
+                list(_cross_validated(store, baseline, text, method, folds)),
+            )
+        else:
+            disambiguator = Disambiguator(store.catalog, method, model, lang)
+            label, found = disambiguator.label, disambiguator.senses(text)
+        marks = np.full(len(text.targets), np.nan)
+        for sense in found:
+            marks[int(sense.id)] = is_right(text.targets[int(sense.id)], sense)
+        parts = np.array(
+            [(target.pos or "") if has_keys else target.word for target in text.targets]
+        )
+        for part in ("all", *(PARTS_OF_SPEECH if has_keys else dict.fromkeys(parts.tolist()))):
+            if len(own := marks if part == "all" else marks[parts == part]):
+                right, answered = 100 * float(np.nansum(own)), int(np.sum(~np.isnan(own)))
+                figures = (
+                    right / max(answered, 1),
+                    right / len(own),
+                    2 * right / (answered + len(own)),
+                )
+                scores.append(Score(method, label, part, len(own), *figures))
+    return scores
+
+
+def _cross_validated(
+    store: Store, baseline: Disambiguator, text: Text, method: str, folds: int
+) -> Iterator[WordSense]:
+    lexicon, order = (
+        baseline.inventory.lexicon,
+        np.random.default_rng(0).permutation(len(text.targets)),
+    )
+    signatures = store.catalog.load(Signatures, lexicon.wordnet)
+    with progress.task(f"Cross-validating {method}", folds) as advance:
+        for fold in range(folds):
+            training, test = (
+                text.with_targets(text.targets[n] for n in np.flatnonzero(chosen).tolist())
+                for chosen in (order % folds != fold, order % folds == fold)
+            )
+            knowledge = Knowledge(baseline.inventory, Labels.learnt(training, signatures))
+            yield from Disambiguator(
+                store.catalog, method, lexicon.model.name, None, knowledge
+            ).senses(test)
+            advance(1)

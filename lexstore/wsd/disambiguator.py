@@ -1,0 +1,323 @@
+"""One interface to every method."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lexstore.arrays import Floats, Ragged
+from lexstore.catalog import Catalog, Model
+from lexstore.errors import InvalidOption, LimitExceeded, UnknownModel, check_choice
+from lexstore.scoring.request import Options, request_from, resolve
+
+from .classifier import Classifier, Labels, read_labels
+from .inventory import Inventory
+from .overlap import Signatures, as_matrix, as_rows, overlaps
+from .ranker import UNTRAINED, Ranker, Weights, read_weights
+from .reading import read_text
+from .tagging import Annotator
+from .text import Text
+from .yarowsky import Rules, apply_rules
+
+MAX_TEXT_LENGTH = 50_000_000
+_TARGETS_AT_ONCE = 20_000
+# The kinds of wsd model that each method can use. The others use none.
+_TRAINING = {
+    "mfs": ("tagged",),
+    "corpus_lesk": ("tagged",),
+    "bayes": ("tagged",),
+    "predominant": ("predominant",),
+    "yarowsky": ("yarowsky",),
+    "combined": ("tagged", "yarowsky", "predominant"),
+}
+_HOW_TO_MAKE = {
+    "tagged": "`lexstore load wsd` on a sense-tagged corpus",
+    "predominant": "`lexstore build wsd --from THESAURUS`",
+    "yarowsky": "`lexstore load wsd` with --word and --seed",
+}
+
+
+class WordSense(NamedTuple):
+    id: str  # the instance's id; in raw text, its span
+    word: str  # as written
+    start: int | None  # its place among the characters of raw text
+    end: int | None
+    lemma: str
+    pos: str | None
+    sense_key: str | None  # or the model's own label
+    synset: str | None
+    definition: str | None
+    confidence: float  # from 0 to 1: this sense's share of the evidence
+
+
+class Knowledge:
+    """What a wsd model holds, with its labels tied to the wordnet's senses where they are some."""
+
+    def __init__(
+        self,
+        inventory: Inventory,
+        labels: Labels,
+        weights: Weights = UNTRAINED,
+        rules: Rules | None = None,
+    ) -> None:
+        self.labels, self.weights, self.rules = labels, weights, rules
+        self.classifier = Classifier(labels)
+        # Choices are numbered as the senses, and then as the labels.
+        self.rows = np.append(np.full(inventory.size, -1), np.arange(len(labels.word)))
+        self.senses = list(map(inventory.find, *labels[:3]))
+        words: dict[tuple[str, str | None], list[int]] = {}
+        for row, (word, pos, sense) in enumerate(
+            zip(labels.word, labels.pos, self.senses, strict=True)
+        ):
+            words.setdefault((word, pos), []).append(row)
+            if sense is not None:
+                self.rows[sense] = row
+        self.own_choices = {
+            key: [inventory.size + row for row in rows]
+            for key, rows in words.items()
+            if rules or not any(self.senses[row] is not None for row in rows)
+        }
+
+
+def _read_knowledge(catalog: Catalog, model: Model, wordnet: Model, lexicon: Model) -> Knowledge:
+    rules = Rules(*catalog.read(model, "lex_wsd.rule", *Rules._fields))
+    inventory, labels = catalog.load(Inventory, wordnet, lexicon), read_labels(catalog, model)
+    return Knowledge(inventory, labels, read_weights(catalog, model), rules if rules.word else None)
+
+
+class Disambiguator:
+    """A method with its models. `knowledge` stands in for a stored model."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        method: str = "combined",
+        model: str | None = None,
+        lang: str | None = None,
+        knowledge: Knowledge | None = None,
+    ) -> None:
+        self.method = method.lower()
+        check_choice("method", self.method, METHODS)
+        named = catalog.find(model, "wsd", "wordnet", "lemmas") if model else None
+        trained = None if knowledge else _trained_model(catalog, self.method, named, lang)
+        anchor = trained or named
+        if anchor and anchor.kind == "wsd":
+            # Its own wordnet and words, though a thesaurus among its parents may have others.
+            parents = map(catalog.find, anchor.parents)
+            model = ",".join(each.name for each in parents if each.kind in ("wordnet", "lemmas"))
+        request = request_from(catalog, resolve(catalog, Options("path", model, lang=lang)))
+        self._catalog, self._models = catalog, (request.wordnet, request.lexicon_a)
+        self.inventory = catalog.load(Inventory, *self._models)
+        self.label = trained.name if trained else request.label
+        self._knowledge = (
+            catalog.load(_read_knowledge, trained, *self._models) if trained else knowledge
+        )
+
+    @property
+    def annotator(self) -> Annotator:
+        return self._catalog.load(Annotator, *self._models)
+
+    def read(self, source: str | Path, encoding: str = "utf-8") -> Text:
+        """Raw text, or a file."""
+        if not isinstance(source, str):
+            return read_text(source, self.annotator, encoding)
+        if len(source) > MAX_TEXT_LENGTH:
+            raise LimitExceeded(f"A text may have {MAX_TEXT_LENGTH:,} characters. Split this one.")
+        return self.annotator.read(source)
+
+    def senses(self, text: Text) -> list[WordSense]:
+        """The best sense of each target that has any."""
+        if len(text.targets) <= _TARGETS_AT_ONCE:
+            return self._senses(text)
+        starts = range(0, len(text.targets), _TARGETS_AT_ONCE)
+        parts = (text.with_targets(text.targets[at : at + _TARGETS_AT_ONCE]) for at in starts)
+        return [sense for part in parts for sense in self._senses(part)]
+
+    def _senses(self, text: Text) -> list[WordSense]:
+        own, senses = self._knowledge.own_choices if self._knowledge else {}, self.inventory.senses
+        rows = [
+            (own and (own.get(each[2:4]) or own.get((each.word, None))))
+            or senses(each.word, each.pos)
+            for each in text.targets
+        ]
+        if not all(rows):
+            text = text.with_targets(
+                each for each, row in zip(text.targets, rows, strict=True) if row
+            )
+        if not text.targets:
+            return []
+        choices = Ragged.of(list(filter(None, rows)), np.int64)
+        shares, firsts, owners = (
+            METHODS[self.method](self, text, choices),
+            choices.starts[:-1],
+            choices.owners(),
+        )
+        best = np.maximum.reduceat(shares, firsts)
+        # Ties go to the earlier choice, which is the more frequent.
+        places = np.where(shares >= best[owners] * (1 - 1e-12), np.arange(len(shares)), len(shares))
+        chosen = choices.values[np.minimum.reduceat(places, firsts)].tolist()
+        confidences, forms = (best / np.add.reduceat(shares, firsts)).tolist(), text.forms
+        descriptions, size, new = self.inventory.descriptions, self.inventory.size, tuple.__new__
+        return [
+            new(
+                WordSense,
+                (
+                    id_,
+                    forms[token],
+                    *span,
+                    word,
+                    *(descriptions[n] if n < size else self._own(n)),
+                    p,
+                ),
+            )
+            for (token, id_, word, _, span, _), n, p in zip(
+                text.targets, chosen, confidences, strict=True
+            )
+        ]
+
+    def _own(self, choice: int) -> tuple[str | None, ...]:
+        row, knowledge = choice - self.inventory.size, self._trained
+        if (sense := knowledge.senses[row]) is not None:
+            return self.inventory.descriptions[sense]
+        return knowledge.labels.pos[row], knowledge.labels.label[row], None, None
+
+    @property
+    def _trained(self) -> Knowledge:
+        assert self._knowledge is not None
+        return self._knowledge
+
+    @cached_property
+    def _signatures(self) -> Signatures:
+        return self._catalog.load(Signatures, self._models[0])
+
+    def _labels(self, choices: Ragged) -> Ragged:
+        return Ragged(choices.starts, self._trained.rows[choices.values])
+
+    def _synsets(self, choices: Ragged) -> Ragged:
+        return Ragged(
+            choices.starts,
+            self.inventory.synsets.take(choices.values, mode="clip").astype(np.int64),
+        )
+
+    # Each method gives every choice a positive share. The greatest wins.
+
+    def _random(self, text: Text, choices: Ragged) -> Floats:
+        return 1 + 1e-6 * np.random.default_rng(0).random(len(choices.values))
+
+    def _first(self, text: Text, choices: Ragged) -> Floats:
+        counts: Floats = self.inventory.tag_counts[choices.values] + 1.0
+        return np.minimum(counts, counts[choices.starts[:-1]][choices.owners()])
+
+    def _mfs(self, text: Text, choices: Ragged) -> Floats:
+        return self._trained.classifier.counts(self._labels(choices)) + 0.01
+
+    def _simple_lesk(self, text: Text, choices: Ragged, stems: Ragged | None = None) -> Floats:
+        signatures = self._signatures
+        stems, worths = stems or signatures.of_tokens(text), np.ones(len(signatures.words))
+        return overlaps(text, stems, self._synsets(choices), signatures.extended, worths) + 0.5
+
+    def _lesk(self, text: Text, choices: Ragged) -> Floats:
+        """Each token brings its own stems, and those in the definitions of all its senses."""
+        signatures, stems = self._signatures, self._signatures.of_tokens(text)
+        tokens = zip(text.lemmas, np.diff(stems.starts).tolist(), strict=True)
+        senses = Ragged.of(
+            [self.inventory.senses(word, None) if n else () for word, n in tokens], np.int64
+        )
+        defined = (
+            as_matrix(self._synsets(senses), self.inventory.lexicon.size) @ signatures.definitions
+        )
+        return self._simple_lesk(
+            text, choices, as_rows(defined + as_matrix(stems, len(signatures.words)))
+        )
+
+    def _corpus_lesk(self, text: Text, choices: Ragged) -> Floats:
+        signatures, rows = self._signatures, self._labels(choices).values
+        width, stem_ids = len(signatures.words), self._trained.labels.stem_ids
+        distinct, first, places = np.unique(choices.values, return_index=True, return_inverse=True)
+        glosses = as_matrix(signatures.extended.take(self._synsets(choices).values[first]), width)
+        tagged = as_matrix(stem_ids.take(rows[first].clip(0)), width)
+        merged = (
+            glosses * (distinct < self.inventory.size)[:, None]
+            + tagged * (rows[first] >= 0)[:, None]
+        )
+        merged = merged.tocsr()
+        merged.eliminate_zeros()
+        rarities = np.log(
+            (len(stem_ids.starts) + 1) / (np.bincount(stem_ids.values, minlength=width) + 1)
+        )
+        choices = Ragged(choices.starts, places)
+        return overlaps(text, signatures.of_tokens(text), choices, as_rows(merged), rarities) + 0.5
+
+    def _bayes(self, text: Text, choices: Ragged) -> Floats:
+        return _exponentiated(self._trained.classifier.bayes(text, self._labels(choices)), choices)
+
+    def _yarowsky(self, text: Text, choices: Ragged) -> Floats:
+        """Words that it has no rules for take their first sense."""
+        knowledge, rows = self._trained, self._labels(choices)
+        names = [knowledge.labels.label[row] if row >= 0 else "" for row in rows.values.tolist()]
+        assert knowledge.rules is not None
+        labels = [names[start:stop] for start, stop in pairwise(rows.starts.tolist())]
+        return _exponentiated(apply_rules(knowledge.rules, text, labels), choices)
+
+    def _combined(self, text: Text, choices: Ragged) -> Floats:
+        """A word with labels of the model's own is left to that model's classifier."""
+        shares, knowledge = np.empty(len(choices.values)), self._knowledge
+        is_own = choices.values[choices.starts[:-1]] >= self.inventory.size
+        by_model = self._yarowsky if knowledge and knowledge.rules else self._bayes
+        for chosen, method in ((is_own, by_model), (~is_own, self._ranked)):
+            if len(targets := np.flatnonzero(chosen)):
+                part = text.with_targets(text.targets[each] for each in targets.tolist())
+                shares[choices.positions(targets).values] = method(part, choices.take(targets))
+        return shares
+
+    def _ranked(self, text: Text, choices: Ragged) -> Floats:
+        weights = self._knowledge.weights if self._knowledge else UNTRAINED
+        scores = self._catalog.load(Ranker, *self._models).scores(text, choices, weights)
+        if self._knowledge and weights.table is None:  # its counts are all that it knows
+            scores += np.log(self._mfs(text, choices))
+        return _exponentiated(scores, choices)
+
+
+METHODS: dict[str, Callable[[Disambiguator, Text, Ragged], Floats]] = {
+    "combined": Disambiguator._combined,
+    "first": Disambiguator._first,
+    "random": Disambiguator._random,
+    "mfs": Disambiguator._mfs,
+    "predominant": Disambiguator._mfs,
+    "lesk": Disambiguator._lesk,
+    "simple_lesk": Disambiguator._simple_lesk,
+    "corpus_lesk": Disambiguator._corpus_lesk,
+    "bayes": Disambiguator._bayes,
+    "yarowsky": Disambiguator._yarowsky,
+}
+
+
+def _exponentiated(scores: Floats, choices: Ragged) -> Floats:
+    shares: Floats = np.exp(
+        scores - np.maximum.reduceat(scores, choices.starts[:-1])[choices.owners()]
+    )
+    return shares
+
+
+def _trained_model(
+    catalog: Catalog, method: str, named: Model | None, lang: str | None
+) -> Model | None:
+    """The wsd model that is named, or else the default or only one that suits the method."""
+    kinds = _TRAINING.get(method, ())
+    if not kinds or (method == "combined" and named and named.kind != "wsd"):
+        return None
+    models = [named] if named else catalog.models()
+    suitable = [each for each in models if each.kind == "wsd" and each.options["training"] in kinds]
+    defaults = [each for each in suitable if named or (each.is_default and not lang)]
+    if defaults or method == "combined":
+        return defaults[0] if defaults else None
+    if len(suitable) == 1:
+        return suitable[0]
+    if suitable:
+        raise UnknownModel(
+            f"{method} could use {' or '.join(each.name for each in suitable)}. Name one."
+        )
+    raise InvalidOption(f"{method} needs a model from {_HOW_TO_MAKE[kinds[0]]}.")

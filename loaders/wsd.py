@@ -1,0 +1,113 @@
+"""Trains a sense classifier, on sense-tagged text or from seeds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+import numpy as np
+
+from lexstore import BadFile, InvalidOption, Model, Store
+from lexstore.catalog.draft import Draft
+from lexstore.corpus.reader import Corpus, CorpusReader, Format, describe_corpus, whole_sentences
+from lexstore.corpus.tokens import DOCUMENT
+from lexstore.numbering import GrowingArray
+from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
+from lexstore.scoring.request import Options, request_from, resolve
+from lexstore.wordnet.lexicon import Lexicon
+from lexstore.words import normalize
+from lexstore.wsd import yarowsky
+from lexstore.wsd.classifier import Labels
+from lexstore.wsd.inventory import Inventory
+from lexstore.wsd.overlap import Signatures
+from lexstore.wsd.ranker import Ranker, write_weights
+from lexstore.wsd.reading import read_text
+from lexstore.wsd.tagging import Annotator
+from lexstore.wsd.text import Target, Text
+
+_RUN_SIZE = 200_000
+
+
+def load_wsd(
+    store: Store,
+    name: NewName,
+    corpus: Corpus,
+    *,
+    word: Annotated[str | None, "Learn this word's senses from untagged text, by seeds."] = None,
+    seed: Annotated[
+        Sequence[str] | Mapping[str, Sequence[str]],
+        "A sense and the words that mark it, as factory=manufacturing,workers. Repeat for each.",
+    ] = (),
+    wordnet: WordnetName = None,
+    lang: Lang = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+) -> Model:
+    """Train on SemCor, all-words XML with its keys, or a lexical sample; or grow rules from seeds."""
+    if bool(word) != bool(seed) or (format and not word):
+        raise InvalidOption("--word and --seed go together, and --format only with them.")
+    catalog, seeds = store.catalog, yarowsky.parse_seeds(seed) if seed else None
+    request = request_from(catalog, resolve(catalog, Options("path", wordnet, lang=lang)))
+    lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
+    options = (
+        {"training": "yarowsky", "word": word, "seeds": seeds} if seeds else {"training": "tagged"}
+    )
+    parents = [lexicon.wordnet, lexicon.model]
+    with catalog.new_model(name, "wsd", replace=replace, parents=parents, options=options) as draft:
+        draft.sources, draft.language = describe_corpus(corpus), lexicon.model.language
+        if word and seeds:
+            text = _occurrences(CorpusReader(format, encoding), corpus, normalize(word), lexicon)
+            rules, counts = yarowsky.grow(text, seeds)
+            labels = Labels.untrained([(normalize(word), None, *each) for each in counts.items()])
+            draft.write("lex_wsd.rule", **rules._asdict())
+            draft.details["rules"], draft.may_be_default = len(rules.word), False
+        else:
+            text = read_text(corpus, catalog.load(Annotator, *parents), encoding, answers=True)
+            text = text.with_targets(target for target in text.targets if target.answers)
+            labels = _train(store, draft, text, lexicon)
+        draft.write("lex_wsd.label", **labels._asdict())
+        draft.details |= {"instances": len(text.targets), "senses": len(labels.word)}
+    return draft.model
+
+
+def _train(store: Store, draft: Draft, text: Text, lexicon: Lexicon) -> Labels:
+    if not text.targets:
+        raise BadFile(
+            ", ".join(source["file"] for source in draft.sources),
+            "holds no sense-tagged word. For untagged text, give --word and --seed.",
+        )
+    catalog, models = store.catalog, (lexicon.wordnet, lexicon.model)
+    labels = Labels.learnt(text, catalog.load(Signatures, lexicon.wordnet))
+    senses = map(catalog.load(Inventory, *models).find, *labels[:3])
+    # A corpus with labels of its own must not change what other programs get by default.
+    draft.may_be_default = any(sense is not None for sense in senses)
+    if draft.may_be_default:
+        write_weights(draft, catalog.load(Ranker, *models).train(text))
+    return labels
+
+
+def _occurrences(reader: CorpusReader, corpus: Corpus, word: str, lexicon: Lexicon) -> Text:
+    """The sentences that have a form of the word, each occurrence with its own stretch."""
+    text, is_wanted, documents, last = Text(), GrowingArray(np.bool_), 0, -1
+    forms: list[str] = []
+    for run in whole_sentences(reader.read(corpus), _RUN_SIZE):
+        new = [entry.partition("\t")[0] for entry in reader.entries.texts[len(forms) :]]
+        forms += new
+        is_wanted.extend([word in lexicon.index.spellings(normalize(form)) for form in new])
+        bounds = np.append(np.flatnonzero(run.begins), len(run.entries))
+        numbers = documents + np.cumsum(run.begins == DOCUMENT)
+        for place in np.flatnonzero(is_wanted.values[run.entries]).tolist():
+            after = np.searchsorted(bounds, place, "right")
+            start = max(bounds[after - 1], place - yarowsky.REACH)
+            text.begin_sentence(begins_document=numbers[place] != last)
+            text.targets.append(Target(len(text.forms) + place - start, "", word, None))
+            for entry in run.entries[
+                start : min(bounds[after], place + yarowsky.REACH + 1)
+            ].tolist():
+                text.add(forms[entry], "", "")
+            last = numbers[place]
+        documents = numbers[-1]
+    if not text.targets:
+        raise InvalidOption(
+            f'The corpus does not have the word "{word}". Give one word, as it is spelled there.'
+        )
+    return text
