@@ -1,12 +1,13 @@
 """`Store`: everything that a program can ask of a lexstore."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
-from lexstore.catalog import Catalog, Model
+from lexstore.catalog import Catalog, Model, private_readers
 from lexstore.database.pool import Database, Parameters
 from lexstore.errors import InvalidOption
 from lexstore.parameters import File
@@ -17,6 +18,7 @@ from lexstore.scoring.terms import text_of
 
 if TYPE_CHECKING:
     from lexstore.arrays import Floats
+    from lexstore.sharing.integrity import Problem
     from lexstore.vectors.scorer import DenseScorer
     from lexstore.wordnet.navigation import Synset, Wordnet
     from lexstore.wsd.disambiguator import WordSense
@@ -182,11 +184,12 @@ class Store:
         return self.catalog.models()
 
     def model(self, name: str) -> Model:
+        """One model's entry in the catalogue."""
         return self.catalog.find(name)
 
     def set_default(self, name: str) -> None:
         """Make a model the default of its kind."""
-        self.catalog.set_default(name)
+        self.catalog.administer("set_default", name)
 
     def drop(self, name: str, dependents: bool = False) -> list[str]:
         """Drop a model and, if `dependents` is true, those made from it. Returns their names."""
@@ -198,8 +201,49 @@ class Store:
 
         export(self.catalog, name, path, format)
 
+    def import_archive(self, path: File, name: str | None = None, replace: bool = False) -> Model:
+        """Add an exported model, with those that it was made from."""
+        from lexstore.sharing.archive import import_archive
+
+        return import_archive(self.catalog, path, name, replace)
+
+    def check(self, name: str | None = None) -> list["Problem"]:
+        """Verify one model or all against their checksums. Returns what is wrong."""
+        from lexstore.sharing.integrity import check
+
+        return check(self.catalog, name)
+
+    def grant(self, role: str, write: bool = False) -> None:
+        """Let a role query the store and, if `write` is true, add models."""
+        self.catalog.administer("set_access", role, "write" if write else "read")
+
+    def revoke(self, role: str) -> None:
+        """Take away a role's access. Its models stay."""
+        self.catalog.administer("set_access", role, None)
+
+    def set_readers(self, name: str, roles: Sequence[str] | None) -> None:
+        """Make a model private to its owner and these roles, or public with None."""
+        self.catalog.administer("set_readers", name, None if roles is None else _roles(roles))
+
+    def transfer(self, name: str, role: str) -> None:
+        """Hand a model to another role."""
+        self.catalog.administer("set_owner", name, role)
+
+    @contextmanager
+    def private_to(self, roles: Sequence[str] = ()) -> Iterator[None]:
+        """Models made in this block are private from the start, to their owner and these roles."""
+        token = private_readers.set(_roles(roles))
+        try:
+            yield
+        finally:
+            private_readers.reset(token)
+
     def sql(self, statement: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         """Run SQL in a transaction of its own, with `%s` for parameters, and return any rows."""
         with self.database.transaction() as connection:
             cursor = connection.execute(statement, parameters)
             return cursor.fetchall() if cursor.description else []
+
+
+def _roles(roles: Sequence[str]) -> list[str]:
+    return [roles] if isinstance(roles, str) else list(roles)

@@ -13,6 +13,7 @@ from lexstore.corpus.terms import read_terms
 from lexstore.errors import check_choice
 from lexstore.measures.weights import DEFAULT_WEIGHT
 from lexstore.parameters import Encoding, NewName, Replace
+from lexstore.spaces.cluster import Scheduler, workers_at
 from lexstore.spaces.contexts import find_context
 from lexstore.spaces.counting import count_corpus
 from lexstore.spaces.dependencies import Dependencies
@@ -46,6 +47,7 @@ def load_space(
     text_column: TextColumn = None,
     encoding: Encoding = "utf-8",
     memory: Memory = DEFAULT_MEMORY,
+    scheduler: Scheduler = None,
     replace: Replace = False,
 ) -> Model:
     """Count the contexts of each word in a corpus, and weight them."""
@@ -77,7 +79,8 @@ def load_space(
         store.catalog.new_model(
             name, "space", replace=replace, parents=parents, options=options
         ) as draft,
-        Workspace(memory) as workspace,
+        workers_at(scheduler) as workers,
+        Workspace(memory, workers) as workspace,
     ):
         draft.language = lang or (parents[0].language if parents else None)
         draft.sources = describe_corpus(corpus)

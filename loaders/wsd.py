@@ -89,10 +89,17 @@ def _occurrences(reader: CorpusReader, corpus: Corpus, word: str, lexicon: Lexic
     """The sentences that have a form of the word, each occurrence with its own stretch."""
     text, is_wanted, documents, last = Text(), GrowingArray(np.bool_), 0, -1
     forms: list[str] = []
+    pos = "n" if lexicon.index.own_senses(word, "n") else None  # so that `plant` is not `planted`
+
+    def is_form(form: str) -> bool:
+        return normalize(form) == word or any(
+            base == word for base, _ in lexicon.base_forms(form, pos)
+        )
+
     for run in whole_sentences(reader.read(corpus), _RUN_SIZE):
         new = [entry.partition("\t")[0] for entry in reader.entries.texts[len(forms) :]]
         forms += new
-        is_wanted.extend([word in lexicon.index.spellings(normalize(form)) for form in new])
+        is_wanted.extend(list(map(is_form, new)))
         bounds = np.append(np.flatnonzero(run.begins), len(run.entries))
         numbers = documents + np.cumsum(run.begins == DOCUMENT)
         for place in np.flatnonzero(is_wanted.values[run.entries]).tolist():

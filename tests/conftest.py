@@ -13,6 +13,7 @@ import lexstore
 from lexstore.cli import main
 from lexstore.database.embedded import EmbeddedServer
 from support import DATA
+from support.servers import CHOSEN_PROGRAMS, Server
 
 os.environ.pop("LEXSTORE_URL", None)
 if DATA.is_dir():
@@ -60,12 +61,16 @@ def databases(tmp_path_factory):
         os.environ.get("PYTEST_XDIST_WORKER", "gw0"),
     )
     server = EmbeddedServer(Path(kept, worker) if kept else tmp_path_factory.mktemp("server"))
+    if CHOSEN_PROGRAMS:
+        server = Server()
     server.start()
     made = Databases(server.url)
     made.execute("ALTER SYSTEM SET fsync = off")  # this server's data is thrown away
     made.execute("SELECT pg_reload_conf()")
     yield made
     server.stop()
+    if CHOSEN_PROGRAMS:
+        server.remove()
 
 
 @pytest.fixture(scope="session")

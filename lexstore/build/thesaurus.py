@@ -6,6 +6,7 @@ from lexstore import InvalidOption, LimitExceeded, Model, Store
 from lexstore.measures import find_measure
 from lexstore.measures.vector import SparseEngine
 from lexstore.parameters import NewName, Replace
+from lexstore.spaces.cluster import Scheduler, workers_at
 from lexstore.spaces.matching import Words
 from lexstore.spaces.ranking import nearest_rows
 from lexstore.spaces.space import Vectors
@@ -23,6 +24,7 @@ def build_thesaurus(
     prune: Annotated[
         int | None, "Seek candidates only among this many strongest words of each feature."
     ] = None,
+    scheduler: Scheduler = None,
     replace: Replace = False,
 ) -> Model:
     """Store the closest words to every word of a space."""
@@ -44,7 +46,10 @@ def build_thesaurus(
     ) as draft:
         words = Words(store.catalog, space)
         vectors = Vectors(store.catalog, space, engine.on_probabilities)
-        ids, scores = nearest_rows(vectors, chosen, k, words.texts, words.classes, prune)
+        with workers_at(scheduler) as workers:
+            ids, scores = nearest_rows(
+                vectors, chosen, k, words.texts, words.classes, prune, workers
+            )
         draft.write("lex_space.neighbor_list", word_ids=ids, scores=scores)
         draft.has_pos, draft.language = space.has_pos, space.language
         draft.details = {"words": size, "neighbors": len(ids.values)}

@@ -72,7 +72,7 @@ def build_wsd(
                     shares * closeness.values[cells.values].clip(0),
                     len(senses.values),
                 )
-                scores /= np.bincount(senses.owners(), scores).clip(1e-300)[senses.owners()]
+                scores = scores / np.bincount(senses.owners(), scores).clip(1e-300)[senses.owners()]
                 for sense, score in zip(senses.values.tolist(), scores.tolist(), strict=True):
                     if score > 0:
                         found.append(

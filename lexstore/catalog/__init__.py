@@ -53,9 +53,12 @@ class Catalog:
             return found[0]
         raise ModelReplaced("A model that this one needs is gone, or is private. Try again.")
 
-    def set_default(self, name: str) -> None:
-        self.database.query("SELECT lex_catalog.set_default(%s)", [name])
-        self._changed()
+    def administer(self, function: str, *arguments: Any) -> None:
+        """Call a function of `lex_catalog` that changes defaults, owners or access."""
+        with self.changing() as connection:
+            connection.execute(
+                f"SELECT lex_catalog.{function}({', '.join(['%s'] * len(arguments))})", arguments
+            )
 
     def drop(self, name: str, dependents: bool = False) -> list[str]:
         with self.changing() as connection:

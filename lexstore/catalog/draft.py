@@ -52,7 +52,7 @@ class Draft:
         self._rows: dict[str, int] = {}
         self._size = 0
         tables = connection.execute("SELECT name FROM lex_catalog.model_tables").fetchall()
-        self._types = {table: column_types(connection, table) for (table,) in tables}
+        self.types = {table: column_types(connection, table) for (table,) in tables}
         # The server stores one batch while the loader works on the next.
         self._sender = ThreadPoolExecutor(1, thread_name_prefix="lexstore-copy")
         self._sent: deque[tuple[int, Future[None]]] = deque()
@@ -65,7 +65,7 @@ class Draft:
 
         Rows are numbered from 0 unless `id` is given, which must rise from call to call.
         """
-        types = self._types[table]
+        types = self.types[table]
         if unknown := columns.keys() - types.keys():
             raise KeyError(f"{table} has no column {unknown}")
         first, count = self._rows.get(table, 0), row_count(next(iter(columns.values())))

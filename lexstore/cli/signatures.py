@@ -13,7 +13,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 import typer
 
-from lexstore import connect
+from lexstore import Model, connect
 
 from .output import Table, show
 
@@ -41,6 +41,10 @@ def as_command(function: Callable[..., Any]) -> Callable[..., None]:
     if Table in (hints.get("return"), *get_args(hints.get("return"))):
         parameters.append(_option("as_json", Annotated[bool, "Print JSON records."], False))
         parameters.append(_option("as_csv", Annotated[bool, "Print CSV."], False))
+    if hints.get("return") is Model:
+        parameters.append(_option("private", Annotated[bool, "Hide it from other roles."], False))
+        readers = Annotated[Sequence[str], "Hide it from all but this role; repeat for more."]
+        parameters.append(_option("reader", readers, ()))
     parameters.append(_option("url", Annotated[str | None, URL_HELP], None))
 
     def command(
@@ -55,6 +59,10 @@ def as_command(function: Callable[..., Any]) -> Callable[..., None]:
         with ExitStack() as stack:
             if "store" in declared:
                 arguments["store"] = stack.enter_context(connect(url))
+            if hints.get("return") is Model:
+                is_private, roles = arguments.pop("private"), arguments.pop("reader", ())
+                if is_private or roles:
+                    stack.enter_context(arguments["store"].private_to(roles))
             if "url" in declared:
                 arguments["url"] = url
             show(function(**arguments), "json" if as_json else "csv" if as_csv else None)

@@ -73,7 +73,7 @@ def run(program: str, version: str, data: Path, *arguments: str) -> str | None:
     identity: dict[str, Any] = {}
     if account := server_account():
         identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
-        path = _reachable_copy(path)
+        path = reachable_copy(path)
         if Path("/proc/self/cwd").exists():
             # This reaches the folder even below /root, so no permission has to be loosened.
             environment["PGDATA"] = "/proc/self/cwd"
@@ -97,7 +97,7 @@ def _shared_copies() -> Path:
     return _SHARED_COPIES
 
 
-def _reachable_copy(program: Path) -> Path:
+def reachable_copy(program: Path) -> Path:
     """The program in a root-owned copy that the server's account can read but not change."""
     from importlib.metadata import version
 

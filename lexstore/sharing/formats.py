@@ -14,7 +14,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "archive": Format("lexstore.sharing.exporting:export_archive"),
+    "archive": Format("lexstore.sharing.archive:export_archive"),
     "pedersen": Format("lexstore.counts.export:export_pedersen", (".dat",)),
     "word2vec": Format("lexstore.vectors.export:export_text", (".txt", ".vec")),
     "word2vec-binary": Format("lexstore.vectors.export:export_binary", (".bin",)),

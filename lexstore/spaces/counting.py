@@ -9,7 +9,6 @@ from lexstore import progress
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import PARAGRAPH, Run
 from lexstore.errors import InvalidOption
-from lexstore.kernels import CORES
 
 from .contexts import Context, Labels, Shard, Window
 from .counts import FeatureTable, ShardedCounts
@@ -52,7 +51,7 @@ def count_corpus(
     counts = ShardedCounts(space, sizes[0])
     with progress.task("Counting", len(groups)) as advance:
         shards = (Shard(run, before, *tables) for run, before in _joined(groups))
-        for matrix, keys in space.map(context.count, shards):
+        for matrix, keys in space.workers.map(context.count, shards):
             counts.add(matrix, keys)
             advance(1)
     if not counts.row_totals.any():
@@ -84,10 +83,11 @@ def compile_counting() -> None:
 
 
 def _groups(runs: list[_KeptRun], space: Workspace) -> list[list[_KeptRun]]:
-    """Shards of even cost: one for each core, or more if memory needs it."""
+    """Shards of even cost: one for each thread, or more if memory needs it."""
     total = sum(run.cost for run in runs)
     most = min(space.bytes_a_worker, _LARGEST_SHARD)
-    shards = 1 if total <= min(most, _SMALLEST_SHARD) else CORES * -(-total // (CORES * most))
+    threads = space.workers.threads
+    shards = 1 if total <= min(most, _SMALLEST_SHARD) else threads * -(-total // (threads * most))
     groups: dict[int, list[_KeptRun]] = {}
     before = 0
     for run in runs:

@@ -7,13 +7,12 @@ import numpy as np
 
 from lexstore import progress
 from lexstore.arrays import Array, Floats, Ragged, starts_of
-from lexstore.kernels import CORES
 from lexstore.measures import Measure
 from lexstore.progress import Advance
 
 from .heaps import best_first
 from .pruning import Pruned, search_pruned
-from .shards import Mapper, thread_map
+from .shards import THREADS, Mapper, Workers
 from .space import Vectors
 from .tiles import TILE, Problem, search_tiles
 
@@ -25,8 +24,7 @@ def nearest_rows(
     texts: Sequence[str],
     classes: Array | None = None,
     prune: int | None = None,
-    mapper: Mapper = thread_map,
-    shards: int = CORES,
+    workers: Workers = THREADS,
 ) -> tuple[Ragged, Ragged]:
     """For each row, the ids and scores of its `k` closest in its class, ties broken by `texts`."""
     size = len(texts)
@@ -43,9 +41,9 @@ def nearest_rows(
             totals = np.ascontiguousarray(vectors.totals[:, members])
             problem = Problem(matrix, totals, np.argsort(by_rank), measure.name, k, size)
             if prune is None:
-                closeness[members], ranks = _exact(problem, mapper, shards, advance)
+                closeness[members], ranks = _exact(problem, workers, advance)
             else:
-                closeness[members], ranks = _pruned(problem, prune, mapper, advance)
+                closeness[members], ranks = _pruned(problem, prune, workers.map, advance)
             ids[members] = members[by_rank[ranks]]
     found = closeness > -np.inf
     starts = starts_of(found.sum(axis=1))
@@ -53,14 +51,13 @@ def nearest_rows(
     return Ragged(starts, ids[found]), Ragged(starts, scores)
 
 
-def _exact(problem: Problem, mapper: Mapper, shards: int, advance: Advance) -> tuple[Floats, Array]:
+def _exact(problem: Problem, workers: Workers, advance: Advance) -> tuple[Floats, Array]:
     """Each shard takes some of the tiles, and keeps its own best neighbours for every word."""
-    size = len(problem.ranks)
-    firsts = list(range(0, size, TILE))
+    firsts, shards = list(range(0, len(problem.ranks), TILE)), workers.threads
     parts = [firsts[shard::shards] for shard in range(min(shards, len(firsts)))]
     # Only threads of this process can move its progress bar.
-    search = partial(search_tiles, problem, advance=advance if mapper is thread_map else None)
-    heaps = list(mapper(search, parts))
+    search = partial(search_tiles, problem, advance=advance if workers is THREADS else None)
+    heaps = list(workers.map(search, parts))
     closeness, ranks = np.hstack([h.closeness for h in heaps]), np.hstack([h.ranks for h in heaps])
     return best_first(closeness, ranks, problem.k)
 

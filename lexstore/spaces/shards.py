@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,14 @@ def thread_map(
             yield result
 
 
+class Workers(NamedTuple):
+    map: Mapper
+    threads: int
+
+
+THREADS = Workers(thread_map, CORES)
+
+
 class Spilled:
     """An array in a file, of which a slice can be read."""
 
@@ -57,12 +65,12 @@ Kept = Array | Spilled
 class Workspace:
     """Gives half of the memory to the arrays that it keeps, and half to the work in hand."""
 
-    def __init__(self, megabytes: float = DEFAULT_MEMORY, mapper: Mapper = thread_map) -> None:
+    def __init__(self, megabytes: float = DEFAULT_MEMORY, workers: Workers = THREADS) -> None:
         if megabytes <= 0:
             raise InvalidOption(f"--memory is in megabytes, and cannot be {megabytes}.")
-        self.map = mapper
+        self.workers = workers
         self._room = int(megabytes * 500_000)
-        self.bytes_a_worker = self._room // (CORES + 1)
+        self.bytes_a_worker = self._room // (workers.threads + 1)
         self._folder = tempfile.TemporaryDirectory(prefix="lexstore-")
         self._files = 0
 

@@ -20,7 +20,7 @@ from .text import Text
 
 REACH = 20  # tokens to each side, within the sentence
 _SMOOTHING = 0.1
-_LEAST_PRECISION = 0.95
+_LEAST_RATIO = 3.0
 _ROUNDS, _GROWTH = 50, 1.12
 _DISCOURSE_AGREEMENT = 0.75
 
@@ -94,7 +94,10 @@ def grow(text: Text, seeds: Mapping[str, str]) -> tuple[Rules, dict[str, int]]:
         counts = holders @ (labels[:, None] == np.arange(len(senses))).astype(np.float64)
         verdicts, most, total = counts.argmax(axis=1), counts.max(axis=1), counts.sum(axis=1)
         ratios = np.log((most + _SMOOTHING) / (total - most + _SMOOTHING))
-        reliable = (most + _SMOOTHING) / (total + len(senses) * _SMOOTHING) >= _LEAST_PRECISION
+        # Any common word goes mostly with the commoner sense, so its rules must beat those odds.
+        sizes = np.bincount(labels[labels >= 0], minlength=len(senses)) + 1
+        ratios -= np.log(sizes / (sizes.sum() - sizes)).clip(0)[verdicts]
+        reliable = ratios >= _LEAST_RATIO
         strengths = np.zeros(len(numbers))
         for number in range(len(senses)):
             own = np.flatnonzero(reliable & (verdicts == number))

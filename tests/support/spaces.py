@@ -9,6 +9,7 @@ from scipy.spatial import distance
 
 from lexstore.kernels import rebind
 from lexstore.spaces import traversal
+from lexstore.spaces.exchange import from_scipy
 
 
 def random_sentences(seed=0, sentences=300, words=60):
@@ -116,3 +117,9 @@ def ranking(words, scores, word, measure, k):
     others = zip(words, scores[words.index(word)], strict=True)
     defined = [(other, score) for other, score in others if other != word and score == score]
     return sorted(defined, key=lambda pair: (round(sign * pair[1] * 1e9), pair[0]))[:k]
+
+
+def small_space(store, name, overlap=1, **options):
+    """A space in which the cosine of `a` and `b` grows with `overlap`."""
+    counts = [[1, overlap, 0], [0, overlap, 1], [1, 0, 0]]
+    return from_scipy(store, name, counts, list("abc"), list("xyz"), weight="count", **options)

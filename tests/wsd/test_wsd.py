@@ -59,11 +59,11 @@ def chosen(store, text, method="combined", model=None):
 def test_raw_text_gets_lemmas_spans_and_senses(store, monkeypatch, with_tagger):
     if not with_tagger:
         monkeypatch.setattr(tagging, "_nltk_tagger", lambda: None)
-    text = "Ünd—the geese ate ice creams.\nI caught a bass in the lake"
+    text = "Ünd—the geese have eaten ice creams.\nI caught a bass in the lake"
     senses = store.disambiguate(text, model="pwn30")
     assert [(text[s.start : s.end], s.lemma, s.pos) for s in senses] == [
         ("geese", "goose", "n"),
-        ("ate", "eat", "v"),
+        ("eaten", "eat", "v"),
         ("ice creams", "ice cream", "n"),
         ("caught", "catch", "v"),
         ("bass", "bass", "n"),
