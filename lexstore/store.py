@@ -7,6 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
+from lexstore.applications.relations.neighbors import TypedNeighbor, typed_neighbors
 from lexstore.catalog import Catalog, Model, private_readers
 from lexstore.database.pool import Database, Parameters
 from lexstore.errors import InvalidOption
@@ -17,6 +18,7 @@ from lexstore.scoring.routes import Routes
 from lexstore.scoring.terms import text_of
 
 if TYPE_CHECKING:
+    from lexstore.applications.relations.placement import Suggestion
     from lexstore.arrays import Floats
     from lexstore.sharing.integrity import Problem
     from lexstore.vectors.scorer import DenseScorer
@@ -178,6 +180,45 @@ class Store:
     def paraphrases(self, pattern: str, model: str | None = None, k: int = 10) -> list[Paraphrase]:
         """Other ways to say a pattern such as "X write Y", best first; none for an unknown one."""
         return find_paraphrases(self.database, pattern, model, k)
+
+    def typed_neighbors(
+        self,
+        word: str,
+        model: str | None = None,
+        measure: str | None = None,
+        patterns: str | None = None,
+        wordnet: str | None = None,
+        pos: str | None = None,
+        k: int = 10,
+    ) -> list[TypedNeighbor]:
+        """A word's neighbours in a thesaurus, space or vectors, each with what it is to the word."""
+        return typed_neighbors(self.database, word, model, measure, patterns, wordnet, pos, k)
+
+    def suggest_hypernyms(
+        self,
+        word: str,
+        model: str | None = None,
+        wordnet: str | None = None,
+        pos: str = "n",
+        k: int = 5,
+    ) -> list["Suggestion"]:
+        """Where in a wordnet a word may belong, going by its neighbours in a model."""
+        from lexstore.applications.relations.placement import suggest_hypernyms
+
+        return suggest_hypernyms(self, word, model, wordnet, pos, k)
+
+    def text_similarity(
+        self,
+        a: str,
+        b: str,
+        measure: str = "blend",
+        model: str | None = None,
+        lang: str | None = None,
+    ) -> float | None:
+        """How well the words of two texts match, from 0 to 1; None if one has no content word."""
+        from lexstore.applications.texts.alignment import text_similarity
+
+        return text_similarity(self, a, b, measure, model, lang)
 
     def models(self) -> list[Model]:
         """Every model that this role can see."""

@@ -155,8 +155,11 @@ BEGIN
     END IF;
 
     PERFORM lex_catalog.checked_role(role) FROM unnest(private_to) AS role;
-    INSERT INTO lex_catalog.model (name, kind, owner, readers)
-    VALUES (new_name, new_kind, lex_catalog.caller(), private_to) RETURNING id INTO new_id;
+    WHILE new_id IS NULL LOOP  -- in a freshly copied database, a crash can turn the sequence back
+        INSERT INTO lex_catalog.model (name, kind, owner, readers)
+        VALUES (new_name, new_kind, lex_catalog.caller(), private_to)
+        ON CONFLICT (id) DO NOTHING RETURNING id INTO new_id;
+    END LOOP;
     INSERT INTO lex_catalog.lineage SELECT new_id, unnest(parent_ids);
 END $$;
 

@@ -97,6 +97,8 @@ def corpus_sources(corpus: Corpus, encoding: str) -> Iterator[tuple[Source, bool
             return label == str(path) or not formats.is_note(label, path != Path(part))
 
         for source in open_sources(path, formats.NLTK_ENCODINGS.get(str(part), encoding), wanted):
+            if source.label != str(path):  # in a folder or archive, two files may share a name
+                source.name = Path(source.label).relative_to(path).with_name(source.name).as_posix()
             yield source, len(given) == 1 and source.label == str(path)
 
 

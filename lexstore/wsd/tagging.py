@@ -62,7 +62,7 @@ class Annotator:
         tagger = _nltk_tagger() if self._is_english else None
         # It takes the words of a fragment or heading for names.
         if tagger is None or len(forms) < 3:
-            return self._guess_tags(forms)
+            return self.guess_tags(forms)
         return [universal_tag(tag) for _, tag in tagger([form.replace("’", "'") for form in forms])]
 
     def tokens(
@@ -119,7 +119,7 @@ class Annotator:
                 readings[pos] = frequency, lemma
         return readings
 
-    def _guess_tags(self, forms: Sequence[str]) -> list[str]:
+    def guess_tags(self, forms: Sequence[str]) -> list[str]:
         words = list(map(normalize, forms))
         closed = _CLOSED if self._is_english else {}
         tags = [closed.get(word, "") if is_word(word) else "." for word in words]

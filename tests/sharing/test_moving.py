@@ -78,7 +78,7 @@ def test_pg_dump_and_pg_restore(group, tmp_path):
         assert restored.check() == [] and restored.similarity("a", "b", "cosine") == 0.5
         assert small_space(restored, "another").id > restored.model("space").id
     with lexstore.connect(group.server.url_of("reader", "restored")) as restored:
-        assert [model.name for model in restored.models()] == ["toy"]
+        assert [model.name for model in restored.models()] == ["another", "toy"]
 
 
 class Killer(SchedulerPlugin):

@@ -158,7 +158,7 @@ def test_folders_and_archives_are_read_as_documents(store, tmp_path):
     (folder / "two.txt.gz").write_bytes(gzip.compress("Собака спит.".encode()))
     (folder / "README").write_text("about the corpus")
     with tarfile.open(tmp_path / "texts.tar.xz", "w:xz") as archive:
-        archive.add(folder, "texts")
+        archive.add(folder, "")
     for path in (folder, tmp_path / "texts.tar.xz"):
         load_space(store, "documents", path, context="document", min_count=2, replace=True)
         assert stored(store, "documents") == {

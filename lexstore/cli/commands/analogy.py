@@ -1,8 +1,9 @@
 from typing import Annotated
 
-from lexstore import Store, UnknownWord
+from lexstore import Store
 
 from ..output import Table
+from ._words import require_known
 
 
 def analogy(
@@ -16,8 +17,6 @@ def analogy(
 ) -> Table:
     """A is to B as C is to what?"""
     name = store.catalog.find(model, "vectors").name
-    for word in (a, b, c):
-        if (said := store.explain(word, word, "cosine", name)).score is None:
-            raise UnknownWord(said.details["reason"])
+    require_known(store, name, a, b, c)
     rows = store.sql("SELECT * FROM lex.analogy(%s, %s, %s, %s, %s)", [a, b, c, name, k])
     return Table(["rank", "word", "score", "model"], [(*row, name) for row in rows])

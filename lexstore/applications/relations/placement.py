@@ -1,0 +1,56 @@
+"""Suggests where a word belongs in a wordnet: its neighbours vote for their ancestors (Widdows 2003)."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from lexstore.errors import InvalidOption
+from lexstore.scoring.results import Neighbor
+from lexstore.wordnet.navigation import Synset, Wordnet
+
+if TYPE_CHECKING:
+    from lexstore.store import Store
+
+_VOTERS = 20
+_DECAY = 0.6  # of a vote, for each level above the neighbour's own hypernym
+
+
+class Suggestion(NamedTuple):
+    synset: str
+    score: float  # its share of the neighbours' support
+    neighbors: list[str]  # those that are below it
+    definition: str | None
+
+
+def suggest_hypernyms(
+    store: "Store", word: str, model: str | None, wordnet: str | None, pos: str, k: int
+) -> list[Suggestion]:
+    if pos not in ("n", "v") or k < 0:
+        raise InvalidOption("Only nouns and verbs have hypernyms, and k cannot be negative.")
+    return vote(store.wordnet(wordnet), voters(store, word, model, pos), pos)[:k]
+
+
+def voters(store: "Store", word: str, model: str | None, pos: str) -> list[Neighbor]:
+    chosen = store.catalog.find(model, "space", "thesaurus", "vectors")
+    measure = chosen.options.get("measure", "cosine")
+    return store.nearest(word, measure, chosen.name, pos if chosen.has_pos else None, k=_VOTERS)
+
+
+def vote(
+    wordnet: Wordnet, neighbors: Sequence[Neighbor], pos: str, hidden: Collection[Synset] = ()
+) -> list[Suggestion]:
+    """Each neighbour backs a synset through its best sense. Earlier ones count for more."""
+    votes: dict[Synset, dict[str, float]] = defaultdict(dict)
+    weights = [1 / (rank + 3) for rank in range(len(neighbors))]
+    for (word, _), weight in zip(neighbors, weights, strict=True):
+        senses = [synset for synset in wordnet.synsets(word, pos) if synset not in hidden]
+        for number, sense in enumerate(senses, 1):
+            for above, distance in sense.ancestors().items():
+                support = weight * _DECAY ** abs(distance - 1) / number**0.3
+                if above not in hidden:
+                    votes[above][word] = max(votes[above].get(word, 0), support)
+    found = (
+        Suggestion(synset.name, sum(each.values()) / sum(weights), list(each), synset.definition)
+        for synset, each in votes.items()
+    )
+    return sorted(found, key=lambda each: (-each.score, each.synset))

@@ -1,0 +1,168 @@
+"""Finds documents that share a passage, reworded or not.
+
+Passages that share rare words or senses are the candidates, and only those are aligned in full.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from lexstore import InvalidOption, Store, progress
+from lexstore.arrays import Array, Floats, Ragged
+from lexstore.corpus.reader import Corpus, CorpusReader
+from lexstore.kernels import in_blocks
+from lexstore.spaces.counts import Matrix
+from lexstore.wordnet.lexicon import Lexicon
+
+from .alignment import WordScorer, alignments, require_bounded
+from .passages import Passages, idf_of
+
+DEFAULT_MEASURE = "path"
+_MOST_HOLDERS = 300  # a word or sense that more passages have suggests no candidates
+_SENSES_A_WORD = 3
+_PARTNERS_A_PASSAGE = 3
+_LEAST_CANDIDATES = 2000
+_PASSAGES_A_BLOCK = 500
+
+
+class Match(NamedTuple):
+    a: str  # the two documents
+    b: str
+    score: float  # the text similarity of their closest passages
+    passages: int  # how many pairs of their passages come within a tenth of that
+    passage_a: str
+    passage_b: str
+
+
+def find_overlaps(
+    store: Store,
+    corpus: Corpus,
+    measure: str = DEFAULT_MEASURE,
+    model: str | None = None,
+    *,
+    k: int = 20,
+    lang: str | None = None,
+    format: str | None = None,
+    text_column: str | None = None,
+    encoding: str = "utf-8",
+) -> list[Match]:
+    """The `k` pairs of documents with the most alike passages."""
+    if k < 0:
+        raise InvalidOption(f"k is the number of pairs, and cannot be {k}.")
+    require_bounded(measure)
+    scorer, reader = (
+        WordScorer(store, measure, model, lang),
+        CorpusReader(format, encoding, text_column),
+    )
+    scorer.models()
+    passages = Passages.read(reader, reader.read(corpus))
+    return best_matches(passages, *aligned_candidates(scorer, passages, k), k)
+
+
+def aligned_candidates(
+    scorer: WordScorer, passages: Passages, k: int
+) -> tuple[Array, Array, Floats]:
+    """Pairs of passages, and their text similarity."""
+    counts = passages.counts
+    features = hstack((counts, counts @ _senses(scorer, passages.words))).tocsr()
+    a, b, _ = closest_passages(
+        passages, features, max(_LEAST_CANDIDATES, 2 * len(passages.names), 10 * k)
+    )
+    with progress.task("Aligning passages"):
+        rows = Ragged(counts.indptr, counts.indices)
+        return a, b, alignments(scorer, passages.words, idf_of(counts), rows, a, b)
+
+
+def closest_passages(passages: Passages, counts: Matrix, most: int) -> tuple[Array, Array, Floats]:
+    """Pairs from different documents with the highest TF-IDF cosine, found through rare features."""
+    weights = csr_array(
+        (np.log1p(counts.data) * idf_of(counts)[counts.indices], counts.indices, counts.indptr),
+        counts.shape,
+    )
+    weights.data /= np.sqrt((weights * weights).sum(axis=1))[
+        Ragged(weights.indptr, weights.indices).owners()
+    ]
+    rare = weights[
+        :, np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]) <= _MOST_HOLDERS)
+    ]
+    holders, documents = rare.T.tocsr(), passages.documents
+
+    with progress.task("Finding candidates", counts.shape[0]) as advance:
+
+        def partners(block: slice) -> Array:
+            shared, found = rare[block] @ holders, []
+            for line, passage in enumerate(range(block.start, block.stop)):
+                cells = slice(shared.indptr[line], shared.indptr[line + 1])
+                others = shared.indices[cells]
+                scores = shared.data[cells] * (documents[others] != documents[passage])
+                best = (
+                    np.argpartition(-scores, min(_PARTNERS_A_PASSAGE, len(scores)) - 1)
+                    if len(scores)
+                    else others
+                )
+                best = best[:_PARTNERS_A_PASSAGE]
+                found += [
+                    sorted((passage, other)) for other in others[best[scores[best] > 0]].tolist()
+                ]
+            advance(block.stop - block.start)
+            return np.array(found, np.int64).reshape(-1, 2)
+
+        pairs = np.unique(
+            np.vstack(in_blocks(partners, counts.shape[0], _PASSAGES_A_BLOCK)), axis=0
+        )
+
+    def cosines(block: slice) -> Floats:
+        return (weights[pairs[block, 0]] * weights[pairs[block, 1]]).sum(axis=1)  # type: ignore[no-any-return]
+
+    scores = np.concatenate([np.zeros(0), *in_blocks(cosines, len(pairs), 20_000)])
+    best = np.argsort(-scores, stable=True)[:most]
+    return pairs[best, 0], pairs[best, 1], scores[best]
+
+
+def best_matches(passages: Passages, a: Array, b: Array, scores: Floats, k: int) -> list[Match]:
+    by_documents: dict[tuple[int, int], list[int]] = {}
+    for pair in np.argsort(-scores, stable=True).tolist():
+        by_documents.setdefault(
+            (passages.documents[a[pair]], passages.documents[b[pair]]), []
+        ).append(pair)
+    ranked = sorted(
+        (
+            -round(scores[pairs[0]], 9),
+            -int(np.sum(scores[pairs] >= 0.9 * scores[pairs[0]])),
+            key,
+            pairs[0],
+        )
+        for key, pairs in by_documents.items()
+    )
+    return [
+        Match(
+            passages.names[one],
+            passages.names[other],
+            float(scores[best]),
+            -count,
+            passages.text(a[best]),
+            passages.text(b[best]),
+        )
+        for _, count, (one, other), best in ranked[:k]
+    ]
+
+
+def _senses(scorer: WordScorer, words: list[str]) -> Matrix:
+    """Each word's first few synsets, so that passages can meet through synonyms."""
+    catalog = scorer.store.catalog
+    model = catalog.find(scorer.models()[-1])
+    if model.wordnet_id is None:
+        return csr_array((len(words), 1))
+    wordnet = catalog.by_id(model.wordnet_id)
+    lexicon = catalog.load(Lexicon, wordnet, model if model.kind == "lemmas" else wordnet)
+    counts, synsets = lexicon.sense_column("tag_count").tolist(), lexicon.sense_synsets
+    likeliest = (
+        sorted(lexicon.index.senses(word), key=lambda sense: -counts[sense]) for word in words
+    )
+    rows = Ragged.of(
+        [[synsets[sense] for sense in senses[:_SENSES_A_WORD]] for senses in likeliest], np.int64
+    )
+    return csr_array(
+        (np.ones(len(rows.values)), rows.values, rows.starts), (len(words), max(synsets) + 1)
+    )

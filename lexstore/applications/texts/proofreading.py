@@ -1,0 +1,190 @@
+"""Finds real words that were typed for others (Hirst and Budanitsky 2005).
+
+A word is suspect when one a single edit away fits its context far better. To suit any measure, a
+fit is how seldom two words drawn by chance score as high as the word's best tie to its context.
+"""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lexstore import InvalidOption, Model, Store, progress
+from lexstore.arrays import Array, Floats, Ragged
+from lexstore.catalog import Catalog
+from lexstore.corpus.stop_words import ENGLISH
+from lexstore.files.sources import open_source
+from lexstore.measures import find_measure
+from lexstore.wordnet.lexicon import Lexicon
+
+from .alignment import WordScorer
+
+DEFAULT_MEASURE, DEFAULT_THRESHOLD = "walk", 3.5
+WORD = re.compile(r"(?<![\w'’-])[^\W\d_]{3,30}(?![\w'’-])")
+_REACH = 30  # content words to each side
+_CHANCE_WORDS, _CHANCE_PAIRS = 2000, 50_000
+_SUSPECTS_AT_ONCE = 5000
+_LEAST_KNOWN_SHARE = 0.5
+
+
+class Flag(NamedTuple):
+    line: int
+    column: int
+    word: str
+    suggestion: str
+    evidence: str  # the word nearby that the suggestion goes with
+    strength: float  # how many powers of ten likelier the suggestion is
+
+
+class Spellings:
+    """The forms that a wordnet's own glosses use. Get one with `catalog.load(Spellings, wordnet)`."""
+
+    def __init__(self, catalog: Catalog, wordnet: Model) -> None:
+        self.index = catalog.load(Lexicon, wordnet, wordnet).index
+        (words,) = catalog.read(wordnet, "lex_wordnet.gloss_word", "word")
+        texts = catalog.read(wordnet, "lex_wordnet.gloss", "tokens", "example_tokens")
+        counts = sum(np.bincount(abs(each.values), minlength=len(words)) for each in texts)
+        self.frequencies = {
+            word: count
+            for word, count in zip(words, np.asarray(counts).tolist(), strict=True)
+            if count > 1
+            and word not in ENGLISH
+            and WORD.fullmatch(word)
+            and self.index.senses(word)
+        }
+        self._letters = sorted(set("".join(self.frequencies)))
+        self.variations = lru_cache(200_000)(self._find_variations)
+
+    def lemmas(self, word: str) -> set[str]:
+        return {lemma for lemma, _ in self.index.base_forms(word)}
+
+    def _find_variations(self, word: str) -> list[str]:
+        """Other words, one insertion, deletion, replacement or swap away."""
+        edits = set()
+        for head, tail in ((word[:at], word[at:]) for at in range(len(word) + 1)):
+            edits |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+            edits |= {head + letter + rest for letter in self._letters for rest in (tail, tail[1:])}
+        own = self.lemmas(word)
+        return sorted(
+            each for each in edits & self.frequencies.keys() if own.isdisjoint(self.lemmas(each))
+        )
+
+
+class Proofreader:
+    def __init__(
+        self, store: Store, measure: str = DEFAULT_MEASURE, model: str | None = None
+    ) -> None:
+        self._scorer = WordScorer(store, measure, model)
+        used = store.model(self._scorer.models()[0])
+        self._wordnet = (
+            store.catalog.by_id(used.wordnet_id)
+            if used.wordnet_id
+            else store.catalog.find(None, "wordnet")
+        )
+        self.spellings = store.catalog.load(Spellings, self._wordnet)
+        self._sign = -1 if find_measure(measure).is_distance else 1
+        frequencies = self.spellings.frequencies
+        common = sorted(frequencies, key=frequencies.__getitem__)[-_CHANCE_WORDS:]
+        if not common:
+            raise InvalidOption(f"{self._wordnet.name} has no glosses to learn spellings from.")
+        pairs = np.random.default_rng(0).integers(len(common), size=(2, _CHANCE_PAIRS))
+        self._by_chance = np.sort(self._closeness(common, *pairs))
+
+    def flags(self, text: str, threshold: float = DEFAULT_THRESHOLD) -> list[Flag]:
+        spellings, numbers = self.spellings, dict[str, int]()
+        found = [match for match in WORD.finditer(text) if match[0].lower() not in ENGLISH]
+        known = {
+            word: bool(spellings.index.senses(word))
+            for word in {match[0].lower() for match in found}
+        }
+        plain = [known[match[0]] for match in found if match[0].islower()]
+        if len(plain) >= 10 and sum(plain) < _LEAST_KNOWN_SHARE * len(plain):
+            raise InvalidOption(
+                f"Most of the text's words are not in {self._wordnet.name}. Is it in another language?"
+            )
+        found = [match for match in found if known[match[0].lower()]]
+        tokens = np.array(
+            [numbers.setdefault(match[0].lower(), len(numbers)) for match in found], np.int64
+        )
+        # A word with a capital may be a name.
+        places = [
+            n
+            for n, match in enumerate(found)
+            if match[0].islower() and spellings.variations(match[0])
+        ]
+        line_starts, flags = np.array([0, *(each.end() for each in re.finditer("\n", text))]), []
+        with progress.task("Proofreading", len(places)) as advance:
+            for start in range(0, len(places), _SUSPECTS_AT_ONCE):
+                some = places[start : start + _SUSPECTS_AT_ONCE]
+                readings = Ragged.of(
+                    [
+                        [
+                            numbers.setdefault(w, len(numbers))
+                            for w in (found[n][0], *spellings.variations(found[n][0]))
+                        ]
+                        for n in some
+                    ],
+                    np.int64,
+                )
+                words = list(numbers)
+                odds, ties = self._odds(words, tokens, np.array(some), readings)
+                for place, first, stop in zip(
+                    some, readings.starts[:-1], readings.starts[1:], strict=True
+                ):
+                    best = first + 1 + odds[first + 1 : stop].argmax()
+                    if (strength := float(odds[best] - odds[first])) >= threshold:
+                        at = found[place].start()
+                        line = int(np.searchsorted(line_starts, at, "right"))
+                        said = (
+                            found[place][0],
+                            words[readings.values[best]],
+                            words[ties[best]],
+                            strength,
+                        )
+                        flags.append(Flag(line, at - int(line_starts[line - 1]) + 1, *said))
+                advance(len(some))
+        return flags
+
+    def _closeness(self, words: list[str], a: Array, b: Array) -> Floats:
+        scores = self._sign * self._scorer.scores(words, a, b)
+        return np.where(np.isnan(scores), -np.inf, np.where(a == b, np.inf, scores))
+
+    def _odds(
+        self, words: list[str], tokens: Array, places: Array, readings: Ragged
+    ) -> tuple[Floats, Array]:
+        """For each reading of each place: the logarithm of its odds, and its best tie."""
+        at = places[readings.owners()]
+        around = at[:, None] + np.r_[-_REACH:0, 1 : _REACH + 1]
+        inside, context = (around >= 0) & (around < len(tokens)), tokens.take(around, mode="clip")
+        closeness = np.full(around.shape, -np.inf)
+        closeness[inside] = self._closeness(
+            words, np.repeat(readings.values, inside.sum(axis=1)), context[inside]
+        )
+        as_high = len(self._by_chance) - np.searchsorted(self._by_chance, closeness)
+        fits = -np.log10((as_high + 2) / (len(self._by_chance) + 2))
+        frequencies = np.array([self.spellings.frequencies.get(word, 1) for word in words])
+        best = np.sort(fits, axis=1)[:, -3:] @ WEIGHTS[:3]
+        return best + WEIGHTS[3] * np.log10(frequencies[readings.values]), context[
+            np.arange(len(at)), fits.argmax(axis=1)
+        ]
+
+
+WEIGHTS = np.array([0.0, 0.0, 1.0, 0.5])
+
+
+def proofread(
+    store: Store,
+    text: str | Path,
+    measure: str = DEFAULT_MEASURE,
+    model: str | None = None,
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+    encoding: str = "utf-8",
+) -> list[Flag]:
+    """The likely errors in a text, or in a file given as a `Path`."""
+    if not isinstance(text, str):
+        with open_source(text, encoding) as source:
+            text = "".join(block for _, block in source.blocks())
+    return Proofreader(store, measure, model).flags(text, threshold)
