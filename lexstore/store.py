@@ -37,7 +37,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.catalog = Catalog(database)
-        self._routes = Routes(self.catalog)
+        self.routes = Routes(self.catalog)
 
     def __enter__(self) -> Self:
         return self
@@ -64,9 +64,9 @@ class Store:
         """How alike two words or synsets are; None for an unknown word or an undefined score."""
         options = (measure, model, pos, lang, pos_b, lang_b, exact)
         # Programs call this in tight loops, where each further Python call shows.
-        route = self._routes.get(options)
+        route = self.routes.get(options)
         if route is None or route.fresh_until < monotonic():
-            route = self._routes.fresh(*options)
+            route = self.routes.fresh(*options)
         return (route.scorer or route).similarity(a, b)
 
     def similarities(
@@ -82,7 +82,7 @@ class Store:
         exact: bool = False,
     ) -> "Floats":
         """The score of `a[i]` and `b[i]` for each `i`, with NaN where there is none."""
-        route = self._routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
+        route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
         return route.similarities(a, b)
 
     def matrix(
@@ -98,7 +98,7 @@ class Store:
         exact: bool = False,
     ) -> "Floats":
         """The score of every row's word with every column's. With no columns, the rows serve."""
-        route = self._routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
+        route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
         return route.matrix(rows, columns)
 
     def nearest(
@@ -114,7 +114,7 @@ class Store:
         pos_b: str | None = None,
     ) -> list[Neighbor]:
         """The `k` words closest to a word, or synsets to a synset, closest first."""
-        return self._routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact).nearest(word, k)
+        return self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact).nearest(word, k)
 
     def explain(
         self,
@@ -142,22 +142,22 @@ class Store:
         if k < 0:
             raise InvalidOption(f"k is the number of answers, and cannot be {k}.")
         name = self.catalog.find(model, "vectors").name
-        scorer = self._routes.fresh(*Options("cosine", name)).in_memory()
+        scorer = self.routes.fresh(*Options("cosine", name)).in_memory()
         return cast("DenseScorer", scorer).analogy(a, b, c, k)
 
     def preload(self, measure: str, model: str | None = None, **options: Any) -> None:
         """Read a measure's models into memory now, rather than when queries have made it pay."""
-        self._routes.fresh(*Options(measure, model, **options)).in_memory()
+        self.routes.fresh(*Options(measure, model, **options)).in_memory()
 
     def model_label(self, measure: str, model: str | None = None, **options: Any) -> str:
         """The names of the models that a query with these options would use."""
-        return self._routes.fresh(*Options(measure, model, **options)).request.label
+        return self.routes.fresh(*Options(measure, model, **options)).request.label
 
     def wordnet(self, model: str | None = None, lang: str | None = None) -> "Wordnet":
         """A wordnet to walk through, with its words in one language."""
         from lexstore.wordnet.navigation import Wordnet
 
-        request = self._routes.fresh("path", model, None, lang, None, None, False).request
+        request = self.routes.fresh("path", model, None, lang, None, None, False).request
         return self.catalog.load(Wordnet, request.wordnet, request.lexicon_a)
 
     def disambiguate(
@@ -177,7 +177,7 @@ class Store:
         disambiguator = Disambiguator(self.catalog, method, model, lang)
         return disambiguator.senses(disambiguator.read(text, encoding))
 
-    def paraphrases(self, pattern: str, model: str | None = None, k: int = 10) -> list[Paraphrase]:
+    def paraphrases(self, pattern: str, model: str | None = None, k: int = 20) -> list[Paraphrase]:
         """Other ways to say a pattern such as "X write Y", best first; none for an unknown one."""
         return find_paraphrases(self.database, pattern, model, k)
 

@@ -50,6 +50,8 @@ def load_patterns(
                     )
                     for at in map(int, places)
                 )
+                if relation != "hypernym":  # the others hold both ways
+                    x, y = sorted((x, y))
                 if x != y and all(
                     0 < len(each) <= _MAX_LEMMA_LENGTH and each not in ENGLISH for each in (x, y)
                 ):

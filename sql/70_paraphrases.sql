@@ -104,7 +104,7 @@ BEGIN
             ORDER BY array_position(spellings, pattern) LIMIT 1);
 END $$;
 
-CREATE OR REPLACE FUNCTION lex.paraphrases(pattern text, model text DEFAULT NULL, k integer DEFAULT 10)
+CREATE OR REPLACE FUNCTION lex.paraphrases(pattern text, model text DEFAULT NULL, k integer DEFAULT 20)
 RETURNS TABLE (
     matched text, rank integer, paraphrase text, score double precision, "precision" double precision,
     recall double precision, direction text, shared_x text[], shared_y text[]

@@ -1,14 +1,13 @@
 """Prints what a command returns: for people, as JSON or as CSV."""
 
 import json
-import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from lexstore.catalog import Model
-from lexstore.files.records import json_ready, write_csv
+from lexstore.files.records import json_ready, readable, write_csv
 from lexstore.progress import counted
 
 if TYPE_CHECKING:
@@ -52,24 +51,6 @@ def show(result: Table | Model | str | None, style: str | None = None) -> None:
         console().print(result.for_people)
     else:
         print(_aligned(result))
-
-
-def readable(value: Any, digits: int = 4) -> str:
-    """One value, for people."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    if isinstance(value, bool):
-        return "yes" if value else ""
-    if isinstance(value, float):
-        return "Infinity" if value == math.inf else f"{value:.{digits}f}"
-    if isinstance(value, list | tuple):
-        return ", ".join(map(readable, value))
-    if isinstance(value, dict):
-        return "; ".join(
-            f"{key} {readable(item)}" for key, item in value.items() if item is not None
-        )
-    # Control characters in users' text could drive the terminal.
-    return "".join(c if c.isprintable() else " " for c in str(value))
 
 
 def _aligned(table: Table) -> str:

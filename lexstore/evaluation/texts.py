@@ -94,7 +94,7 @@ def evaluate_overlap(
             WordScorer(store, measure, model), passages, len(sources)
         )
         results.append(retrieval(measure, *found))
-    by_words = overlap.closest_passages(passages, passages.counts, len(found[0]))
+    by_words = overlap.closest_passages(passages, passages.counts, len(passages.documents))
     return [*results, retrieval("TF-IDF cosine", *by_words)]
 
 

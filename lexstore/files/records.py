@@ -1,4 +1,4 @@
-"""Writes results as JSON or CSV, keeping text as text."""
+"""Writes results as JSON, as CSV or for people, keeping text as text."""
 
 import csv
 import json
@@ -25,6 +25,24 @@ def json_ready(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def readable(value: Any, digits: int = 4) -> str:
+    """One value, for people."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, float):
+        return "Infinity" if value == math.inf else f"{value:.{digits}f}"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(readable, value))
+    if isinstance(value, dict):
+        return "; ".join(
+            f"{key} {readable(item)}" for key, item in value.items() if item is not None
+        )
+    # Control characters in users' text could drive the terminal.
+    return "".join(c if c.isprintable() else " " for c in str(value))
 
 
 def write_csv(

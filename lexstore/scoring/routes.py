@@ -128,6 +128,11 @@ class Routes(dict[tuple[Any, ...], Route]):
         for route in list(self.values()):
             route.fresh_until = 0.0
 
+    def ready(self, options: Options) -> Route | None:
+        """The route, if it can answer from memory without asking the server anything."""
+        route = self.get(options)
+        return route if route and route.scorer and route.fresh_until >= monotonic() else None
+
     def fresh(self, *options: Any) -> Route:
         route = self.get(options) or Route(self._catalog, Options(*options))
         if route.fresh_until < monotonic():

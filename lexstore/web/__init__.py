@@ -1,1 +1,1 @@
-"""The explorer: web pages and a JSON API."""
+"""The explorer: read-only pages and a JSON API."""

@@ -13,12 +13,13 @@ from lexstore.arrays import Array, Floats, Ragged
 from lexstore.corpus.reader import Corpus, CorpusReader
 from lexstore.kernels import in_blocks
 from lexstore.spaces.counts import Matrix
+from lexstore.wordnet.hierarchy import read_hierarchy
 from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer, alignments, require_bounded
 from .passages import Passages, idf_of
 
-DEFAULT_MEASURE = "path"
+DEFAULT_MEASURE = "blend"
 _MOST_HOLDERS = 300  # a word or sense that more passages have suggests no candidates
 _SENSES_A_WORD = 3
 _PARTNERS_A_PASSAGE = 3
@@ -66,9 +67,7 @@ def aligned_candidates(
     """Pairs of passages, and their text similarity."""
     counts = passages.counts
     features = hstack((counts, counts @ _senses(scorer, passages.words))).tocsr()
-    a, b, _ = closest_passages(
-        passages, features, max(_LEAST_CANDIDATES, 2 * len(passages.names), 10 * k)
-    )
+    a, b, _ = closest_passages(passages, features, max(_LEAST_CANDIDATES, 10 * k))
     with progress.task("Aligning passages"):
         rows = Ragged(counts.indptr, counts.indices)
         return a, b, alignments(scorer, passages.words, idf_of(counts), rows, a, b)
@@ -116,7 +115,13 @@ def closest_passages(passages: Passages, counts: Matrix, most: int) -> tuple[Arr
         return (weights[pairs[block, 0]] * weights[pairs[block, 1]]).sum(axis=1)  # type: ignore[no-any-return]
 
     scores = np.concatenate([np.zeros(0), *in_blocks(cosines, len(pairs), 20_000)])
-    best = np.argsort(-scores, stable=True)[:most]
+    order = np.argsort(-scores, stable=True)
+    # Each document gets its own few, so that a crowd of plain copies cannot hide a reworded one.
+    by_document = Ragged.grouped(
+        documents[pairs[order]].ravel(), np.repeat(order, 2), len(passages.names)
+    )
+    places = np.arange(len(by_document.values)) - by_document.starts[by_document.owners()]
+    best = np.union1d(order[:most], by_document.values[places < _PARTNERS_A_PASSAGE])
     return pairs[best, 0], pairs[best, 1], scores[best]
 
 
@@ -149,7 +154,7 @@ def best_matches(passages: Passages, a: Array, b: Array, scores: Floats, k: int)
 
 
 def _senses(scorer: WordScorer, words: list[str]) -> Matrix:
-    """Each word's first few synsets, so that passages can meet through synonyms."""
+    """Each word's likeliest synsets and their hypernyms, through which other words meet it."""
     catalog = scorer.store.catalog
     model = catalog.find(scorer.models()[-1])
     if model.wordnet_id is None:
@@ -163,6 +168,11 @@ def _senses(scorer: WordScorer, words: list[str]) -> Matrix:
     rows = Ragged.of(
         [[synsets[sense] for sense in senses[:_SENSES_A_WORD]] for senses in likeliest], np.int64
     )
-    return csr_array(
-        (np.ones(len(rows.values)), rows.values, rows.starts), (len(words), max(synsets) + 1)
+    hierarchy, size = catalog.load(read_hierarchy, wordnet), max(*synsets, lexicon.size) + 1
+    ends = (
+        each[hierarchy.distances == 1]
+        for each in (hierarchy.ancestors.owners(), hierarchy.ancestors.values)
     )
+    upwards = csr_array((np.ones(np.sum(hierarchy.distances == 1)), tuple(ends)), (size, size))
+    own = csr_array((np.ones(len(rows.values)), rows.values, rows.starts), (len(words), size))
+    return (own + own @ upwards).tocsr()

@@ -1,7 +1,7 @@
 """Finds real words that were typed for others (Hirst and Budanitsky 2005).
 
 A word is suspect when one a single edit away fits its context far better. To suit any measure, a
-fit is how seldom two words drawn by chance score as high as the word's best tie to its context.
+fit is how seldom two words drawn by chance score as high as the word's best ties to its context.
 """
 
 import re
@@ -21,9 +21,10 @@ from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer
 
-DEFAULT_MEASURE, DEFAULT_THRESHOLD = "walk", 3.5
+DEFAULT_MEASURE, DEFAULT_THRESHOLD = "walk", 2.2
 WORD = re.compile(r"(?<![\w'’-])[^\W\d_]{3,30}(?![\w'’-])")
 _REACH = 30  # content words to each side
+_TIES, _FREQUENCY_WEIGHT = 3, 0.5  # chosen, with the threshold, on Reuters
 _CHANCE_WORDS, _CHANCE_PAIRS = 2000, 50_000
 _SUSPECTS_AT_ONCE = 5000
 _LEAST_KNOWN_SHARE = 0.5
@@ -165,13 +166,10 @@ class Proofreader:
         as_high = len(self._by_chance) - np.searchsorted(self._by_chance, closeness)
         fits = -np.log10((as_high + 2) / (len(self._by_chance) + 2))
         frequencies = np.array([self.spellings.frequencies.get(word, 1) for word in words])
-        best = np.sort(fits, axis=1)[:, -3:] @ WEIGHTS[:3]
-        return best + WEIGHTS[3] * np.log10(frequencies[readings.values]), context[
+        best = np.sort(fits, axis=1)[:, -_TIES:].mean(axis=1)
+        return best + _FREQUENCY_WEIGHT * np.log10(frequencies[readings.values]), context[
             np.arange(len(at)), fits.argmax(axis=1)
         ]
-
-
-WEIGHTS = np.array([0.0, 0.0, 1.0, 0.5])
 
 
 def proofread(

@@ -2,10 +2,11 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 from lexstore import Store, UnknownWord
+from lexstore.files.records import readable
 from lexstore.parameters import Exact, Lang, ModelName, Pos
 from lexstore.wordnet.vocabulary import HIERARCHY
 
-from ..output import Table, readable
+from ..output import Table
 
 if TYPE_CHECKING:
     from rich.tree import Tree

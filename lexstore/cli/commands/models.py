@@ -4,8 +4,9 @@ from dataclasses import fields
 from typing import Annotated
 
 from lexstore import Model, Store
+from lexstore.files.records import readable
 
-from ..output import Table, readable
+from ..output import Table
 
 _LISTED = ("name", "kind", "version", "is_default", "language", "owner", "parents")
 _INTERNAL = ("id", "uuid", "wordnet_id", "has_pos")

@@ -3,10 +3,11 @@ from typing import Annotated
 from lexstore import Store
 from lexstore.applications.texts.overlap import DEFAULT_MEASURE, Match, find_overlaps
 from lexstore.corpus.reader import Corpus, Format, TextColumn
+from lexstore.files.records import readable
 from lexstore.parameters import Encoding, Lang, MeasureName, ModelName
 from lexstore.progress import counted
 
-from ..output import Table, readable
+from ..output import Table
 
 
 def overlap(

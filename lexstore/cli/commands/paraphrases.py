@@ -12,7 +12,7 @@ def paraphrases(
     pattern: Annotated[str, 'Words with X and Y for two nouns, as "X write Y".'],
     *,
     model: Annotated[str | None, "A paraphrases model. Else the default."] = None,
-    k: Annotated[int, "How many to show."] = 10,
+    k: Annotated[int, "How many to show."] = 20,
 ) -> Table:
     """List other ways to say a pattern, with the words that both take."""
     name = store.catalog.find(model, "paraphrases").name

@@ -3,10 +3,11 @@ from pathlib import Path
 from typing import Annotated
 
 from lexstore import InvalidOption, Store
+from lexstore.files.records import readable
 from lexstore.parameters import Encoding, File, Lang
 from lexstore.wsd.disambiguator import METHODS, Disambiguator, WordSense
 
-from ..output import Table, readable, show
+from ..output import Table, show
 
 
 def wsd(

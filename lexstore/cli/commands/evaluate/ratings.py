@@ -7,9 +7,10 @@ from typing import Annotated
 from lexstore import Store
 from lexstore.evaluation.plots import plot_ratings
 from lexstore.evaluation.ratings import COLUMNS, Disagreement, Files, Result, evaluate_ratings
+from lexstore.files.records import readable
 from lexstore.parameters import Encoding, File, Lang, LangB, Replace
 
-from ...output import Table, readable, show
+from ...output import Table, show
 
 _FATES = {"skip": "left out", "lowest": "ranked last"}
 
