@@ -191,7 +191,7 @@ class Store:
         pos: str | None = None,
         k: int = 10,
     ) -> list[TypedNeighbor]:
-        """A word's neighbours in a thesaurus, space or vectors, each with what it is to the word."""
+        """A word's neighbours in a thesaurus, space or vectors, with what each is to the word."""
         return typed_neighbors(self.database, word, model, measure, patterns, wordnet, pos, k)
 
     def suggest_hypernyms(

@@ -42,7 +42,7 @@ def load_wsd(
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
-    """Train on SemCor, all-words XML with its keys, or a lexical sample; or grow rules from seeds."""
+    """Train on SemCor, all-words XML or a lexical sample; or grow rules from seeds."""
     if bool(word) != bool(seed) or (format and not word):
         raise InvalidOption("--word and --seed go together, and --format only with them.")
     catalog, seeds = store.catalog, yarowsky.parse_seeds(seed) if seed else None

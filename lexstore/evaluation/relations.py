@@ -12,9 +12,11 @@ from lexstore.spaces.thesaurus import space_of
 
 _PATTERNS = """
     SELECT pattern, relation, max(pairs), count(*), avg((
-        found = relation OR relation = 'contrast' AND found IN ('antonym', 'coordinate')) IS TRUE::integer)::float8
+        found = relation OR relation = 'contrast' AND found IN ('antonym', 'coordinate')
+    ) IS TRUE::integer)::float8
     FROM (
-        SELECT *, count(*) OVER same AS pairs, row_number() OVER (same ORDER BY md5(x || ' ' || y)) AS draw
+        SELECT *, count(*) OVER same AS pairs,
+            row_number() OVER (same ORDER BY md5(x || ' ' || y)) AS draw
         FROM lex.pattern_pairs WHERE model = %(model)s AND count >= %(least)s
         WINDOW same AS (PARTITION BY pattern)) AS pair,
         lex.relation_between(x, y, %(wordnet)s) AS found

@@ -107,7 +107,7 @@ def evaluate_proofreading(
     documents: int = 50,
     threshold: float = proofreading.DEFAULT_THRESHOLD,
 ) -> list[Detection]:
-    """Swap one word in 200 for another that is one edit away. A flag must also suggest the right word."""
+    """Swap one word in 200 for another, one edit away. A flag must suggest the right word."""
     clean = "\n".join(map(_joined, _texts(corpus, documents)))
     size, results = len(clean.split()), []
     for measure in measures or [proofreading.DEFAULT_MEASURE]:

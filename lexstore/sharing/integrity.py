@@ -14,9 +14,11 @@ from .rows import row_batches
 
 _RECORD = """
     SELECT version, checksums, ARRAY(
-        SELECT parent.version FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
+        SELECT parent.version
+        FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
         WHERE model_id = model.id)
     FROM lex_catalog.model WHERE id = %s"""
+_STRAY_ROW = "SELECT FROM {} WHERE model_id NOT IN (SELECT id FROM lex_catalog.model) LIMIT 1"
 
 
 class Problem(NamedTuple):
@@ -43,8 +45,7 @@ def check(catalog: Catalog, name: str | None = None) -> list[Problem]:
                 problems.append(Problem(model.name, str(error)))
     with catalog.database.long_transaction() as connection:
         for table in () if name else tables:
-            strays = f"SELECT FROM {table} WHERE model_id NOT IN (SELECT id FROM lex_catalog.model) LIMIT 1"
-            if connection.execute(strays).rowcount:
+            if connection.execute(_STRAY_ROW.format(table)).rowcount:
                 problems.append(Problem(None, f"{table} has rows of no model"))
     return problems
 

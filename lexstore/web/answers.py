@@ -96,7 +96,8 @@ def measures(store: Store) -> Answer:
 @question
 def models(store: Store) -> Answer:
     """The catalogue."""
-    columns = "name, kind, version, is_default, language, owner, created, size, parents, options, sources, licence"
+    columns = "name, kind, version, is_default, language, owner, created, size, parents, "
+    columns += "options, sources, licence"
     return _from_sql(
         store, f"SELECT {columns}\nFROM lex.models ORDER BY name", python="store.models()"
     )
@@ -105,7 +106,8 @@ def models(store: Store) -> Answer:
 @question
 def evaluations(store: Store) -> Answer:
     """Stored runs of `lexstore evaluate ratings`."""
-    columns = "model, dataset, measure, models, pairs, covered, spearman, spearman_low, spearman_high, pearson"
+    columns = "model, dataset, measure, models, pairs, covered, "
+    columns += "spearman, spearman_low, spearman_high, pearson"
     return _from_sql(
         store,
         f"SELECT {columns}\nFROM lex.evaluations ORDER BY model, dataset, spearman DESC NULLS LAST",
@@ -119,9 +121,11 @@ def suggest(store: Store, prefix: Word, k: K = 10) -> Answer:
     return _from_sql(
         store,
         """SELECT word FROM (
-           (SELECT word, tag_count FROM lex_default.senses WHERE word >= %s AND word < %s ORDER BY 1 LIMIT 500)
+           (SELECT word, tag_count FROM lex_default.senses
+           WHERE word >= %s AND word < %s ORDER BY 1 LIMIT 500)
            UNION ALL
-           (SELECT normalized, frequency FROM lex_default.words WHERE normalized >= %s AND normalized < %s ORDER BY 1 LIMIT 500)
+           (SELECT normalized, frequency FROM lex_default.words
+           WHERE normalized >= %s AND normalized < %s ORDER BY 1 LIMIT 500)
            ) AS found GROUP BY word ORDER BY sum(tag_count) DESC NULLS LAST, word LIMIT %s""",
         *(*span, *span, k),
     )
@@ -234,7 +238,8 @@ def matrix(
         for b, score in zip(columns, line, strict=True)
     ]
     lists = ([word.replace("\0", "") for word in side] for side in (rows, columns))
-    statement = "SELECT a, b, lex.similarity(a, b, %s, %s, %s, %s)\nFROM unnest(%s::text[]) AS a, unnest(%s::text[]) AS b"
+    statement = "SELECT a, b, lex.similarity(a, b, %s, %s, %s, %s)\n"
+    statement += "FROM unnest(%s::text[]) AS a, unnest(%s::text[]) AS b"
     python = _call("matrix", "", measure, model=model, pos=pos, lang=lang)[1].replace(
         "''", f"{rows!r}, {columns!r}", 1
     )
@@ -268,7 +273,8 @@ def disambiguate(
     shown = text.replace("\0", " ")
     statement = (
         _spelled(
-            "-- SQL has the methods first and simple_lesk, a word at a time.\nSELECT * FROM lex.disambiguate(%s, %s)",
+            "-- SQL has the methods first and simple_lesk, a word at a time.\n"
+            "SELECT * FROM lex.disambiguate(%s, %s)",
             senses[0].lemma,
             shown,
         )

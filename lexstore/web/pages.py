@@ -112,7 +112,8 @@ def pages(store: Store) -> APIRouter:
         run = run or next((row[0] for row in results.rows), None)
         plots = store.sql(
             """SELECT dataset, measure, spearman, ratings[:%s], scores[:%s] FROM lex.evaluations
-               WHERE model = %s AND covered > 0 ORDER BY dataset, spearman DESC NULLS LAST LIMIT 24""",
+               WHERE model = %s AND covered > 0
+               ORDER BY dataset, spearman DESC NULLS LAST LIMIT 24""",
             [_MOST_POINTS, _MOST_POINTS, run],
         )
         return render(

@@ -26,7 +26,7 @@ class Labels(NamedTuple):
     word: Sequence[str]
     pos: Sequence[str | None]
     label: Sequence[str]
-    count: Floats
+    count: Floats  # type: ignore[assignment]
     feature_keys: Ragged
     feature_counts: Ragged
     stem_ids: Ragged

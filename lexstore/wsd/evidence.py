@@ -97,7 +97,7 @@ class Evidence:
         return np.column_stack(columns)
 
     def _grammar(self, text: Text, choices: Ragged) -> tuple[Array, Array]:
-        """Whether a sense's capital letter matches, and whether a verb's frames allow what follows."""
+        """Whether a sense's capital letter matches, and a verb's frames allow what follows."""
         capitals, follows = [], []
         for place, (start, stop) in zip(
             text.places.tolist(), text.sentences.T.tolist(), strict=True

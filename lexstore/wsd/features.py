@@ -40,7 +40,8 @@ class Surroundings:
 
     def at(self, values: Array, offsets: Array | int) -> Array:
         """The value of the token so far from each target, or 0 outside its sentence."""
-        places, (starts, stops) = self.text.places + offsets, self.text.sentences
+        places: Array = self.text.places + offsets
+        starts, stops = self.text.sentences
         return np.where((starts <= places) & (places < stops), values.take(places, mode="clip"), 0)
 
     def positional(self, reach: int) -> list[Array]:

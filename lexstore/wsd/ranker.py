@@ -6,6 +6,7 @@ hypernyms and its lexicographer file. So a word that training never met borrows 
 """
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -104,7 +105,7 @@ class Ranker:
         scores, none = np.empty(len(evidence)), np.zeros(0, np.float32)
         problem = self._problem(text, choices, evidence)
         order = np.arange(len(text.targets))
-        compiled(_pass)(order, *problem, *weights, np.zeros(0, bool), none, scores)
+        _compiled_pass()(order, *problem, *weights, np.zeros(0, bool), none, scores)
         return scores
 
     def train(self, text: Text) -> Weights:
@@ -132,7 +133,7 @@ class Ranker:
         draw, scores = np.random.default_rng(0), np.empty(len(is_right))
         with progress.task("Training", _EPOCHS) as advance:
             for _ in range(_EPOCHS):
-                compiled(_pass)(
+                _compiled_pass()(
                     draw.permutation(usable), *problem, *weights, is_right, squares, scores
                 )
                 advance(1)
@@ -167,6 +168,10 @@ class Ranker:
         bag = around.bag()
         classes = self._classes[choices.values]
         return _pos_numbers(text), np.column_stack(local), *bag, choices.starts, classes, evidence
+
+
+def _compiled_pass() -> Callable[..., None]:
+    return compiled(_pass)
 
 
 def _pos_numbers(text: Text) -> Array:

@@ -1,4 +1,4 @@
-"""Reads texts to disambiguate or learn from: raw, CoNLL-U, SemCor, all-words XML or a lexical sample."""
+"""Reads raw text, CoNLL-U, SemCor, all-words XML and lexical samples, with any answers."""
 
 import html
 import re

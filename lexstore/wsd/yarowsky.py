@@ -66,7 +66,8 @@ def parse_seeds(seeds: Sequence[str] | Mapping[str, Sequence[str]]) -> dict[str,
         or not all(all(each) for each in given)
     ):
         raise InvalidOption(
-            "Give different seeds for two or more senses, as --seed living=life --seed factory=manufacturing."
+            "Give different seeds for two or more senses, "
+            "as --seed living=life --seed factory=manufacturing."
         )
     return parsed
 

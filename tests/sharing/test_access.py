@@ -16,7 +16,7 @@ def refused(url, statement):
 
 
 def views(store):
-    query = "SELECT schemaname || '.' || viewname FROM pg_views WHERE schemaname IN ('lex', 'lex_default')"
+    query = "SELECT schemaname || '.' || viewname FROM pg_views WHERE schemaname ~ '^lex(_d|$)'"
     return [view for (view,) in store.sql(query)]
 
 

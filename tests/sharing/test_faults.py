@@ -89,8 +89,9 @@ def fill_the_disk(group):
     """From here on, the loader's backend cannot extend a file."""
     ((pid,),) = group.server.execute("SELECT pid FROM pg_stat_activity WHERE usename = 'writer'")
     command = f"import psutil; psutil.Process({pid}).rlimit(psutil.RLIMIT_FSIZE, (8192, 8192))"
-    if group.server.identity:  # root may lack the capability to limit another user's process
-        command = f"import os, psutil; os.setgid({group.server.identity['group']}); os.setuid({group.server.identity['user']}); {command}"
+    if owner := group.server.identity:  # root may lack the right to limit another user's process
+        become = f"os.setgid({owner['group']}); os.setuid({owner['user']})"
+        command = f"import os, psutil; {become}; {command}"
     subprocess.run([sys.executable, "-c", command], check=True)
 
 

@@ -65,7 +65,7 @@ _HEAD = re.compile(r"N(?!N)|^[AV]$")
 
 
 def find_pairs(words: Sequence[str], tags: Sequence[str]) -> Iterator[tuple[int, int, str, str]]:
-    """The places of X and Y, the pattern and the relation, for each match among lower-case words."""
+    """The places of X and Y, the pattern and the relation, for each match in lower-case words."""
     letters = "".join(
         _LETTERS.get(w) or _TAG_LETTERS.get(t, "-") for w, t in zip(words, tags, strict=True)
     )

@@ -1,4 +1,4 @@
-"""Suggests where a word belongs in a wordnet: its neighbours vote for their ancestors (Widdows 2003)."""
+"""Suggests where a word belongs: its neighbours vote for their ancestors (Widdows 2003)."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -74,7 +74,7 @@ def aligned_candidates(
 
 
 def closest_passages(passages: Passages, counts: Matrix, most: int) -> tuple[Array, Array, Floats]:
-    """Pairs from different documents with the highest TF-IDF cosine, found through rare features."""
+    """Pairs from different documents with a high TF-IDF cosine, found through rare features."""
     weights = csr_array(
         (np.log1p(counts.data) * idf_of(counts)[counts.indices], counts.indices, counts.indptr),
         counts.shape,
@@ -175,4 +175,5 @@ def _senses(scorer: WordScorer, words: list[str]) -> Matrix:
     )
     upwards = csr_array((np.ones(np.sum(hierarchy.distances == 1)), tuple(ends)), (size, size))
     own = csr_array((np.ones(len(rows.values)), rows.values, rows.starts), (len(words), size))
-    return (own + own @ upwards).tocsr()
+    senses: Matrix = (own + own @ upwards).tocsr()
+    return senses

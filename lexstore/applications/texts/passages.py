@@ -43,7 +43,7 @@ class Passages(NamedTuple):
             [numbers.setdefault(w, len(numbers)) if is_content(w) else -1 for w in lowered]
         )
         words = word_of[entries]
-        before = np.cumsum(words >= 0) - (words >= 0)
+        before: Array = np.cumsum(words >= 0) - (words >= 0)
         sentences = np.flatnonzero(begins)
         offsets = np.arange(len(begins)) - np.repeat(
             sentences, np.diff(sentences, append=len(begins))

@@ -40,7 +40,7 @@ class Flag(NamedTuple):
 
 
 class Spellings:
-    """The forms that a wordnet's own glosses use. Get one with `catalog.load(Spellings, wordnet)`."""
+    """The forms that a wordnet's own glosses use. Get one with `catalog.load`."""
 
     def __init__(self, catalog: Catalog, wordnet: Model) -> None:
         self.index = catalog.load(Lexicon, wordnet, wordnet).index
@@ -103,7 +103,7 @@ class Proofreader:
         plain = [known[match[0]] for match in found if match[0].islower()]
         if len(plain) >= 10 and sum(plain) < _LEAST_KNOWN_SHARE * len(plain):
             raise InvalidOption(
-                f"Most of the text's words are not in {self._wordnet.name}. Is it in another language?"
+                f"{self._wordnet.name} lacks most of the text's words. Is it in another language?"
             )
         found = [match for match in found if known[match[0].lower()]]
         tokens = np.array(

@@ -21,4 +21,4 @@ def share(
     model = store.model(name)
     if not public:
         return f"{name} is private to {', '.join([model.owner, *reader])}."
-    return f"{name} is {'as private as the models it was made from' if model.is_private else 'public'}."
+    return f"{name} is {'as private as its parents' if model.is_private else 'public'}."

@@ -20,7 +20,7 @@ def wsd(
     lang: Lang = None,
     encoding: Encoding = "utf-8",
 ) -> Table:
-    """Say which sense each word has. For XML, print a line of id and sense key for each instance."""
+    """Say which sense each word has. For XML, print each instance's id and sense key."""
     if (file is None) == (text is None):
         raise InvalidOption("Give either a file or --text.")
     disambiguator = Disambiguator(store.catalog, method, model, lang)
