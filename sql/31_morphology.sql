@@ -99,7 +99,7 @@ BEGIN
     END IF;
     wordnet := wordnet_id FROM lex_catalog.model WHERE id = lexicon;
     key := replace(lex.normalize(spelling), ' ', '_');
-    IF strpos(key, '%') > 0 THEN
+    IF key LIKE '%\%%:%' THEN
         RETURN (SELECT synset_id FROM lex_wordnet.sense
                 WHERE model_id IN (wordnet, lexicon) AND sense_key = key
                 ORDER BY model_id DESC, id DESC LIMIT 1);

@@ -90,7 +90,7 @@ class Lexicon:
         if (synset := self._by_name.get(spelling)) is not None:
             return synset
         key = normalize(spelling).replace(" ", "_")
-        if "%" in key:
+        if ":" in key.partition("%")[2]:
             return self._by_sense_key.get(key)
         if name := _NAME.fullmatch(key):
             synset = self._by_name.get(key)

@@ -56,7 +56,7 @@ def page(client):
                 raise
             pytest.skip("needs Chromium: install it, or run `playwright install chromium`")
         page, faults = browser.new_page(base_url=str(client.base_url)), []
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(40_000)
         page.on("console", lambda message: faults.append(message.text))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         yield page
