@@ -53,7 +53,7 @@ def run(bench):
                     for page in PAGES:
                         first, later = (
                             seconds(lambda: client.get(page).raise_for_status(), n) for n in (1, 5)
-                        )  # noqa: B023
+                        )
                         bench.report(
                             f"`/{page}`", f"{duration(later)}; the first time, {duration(first)}"
                         )

@@ -38,7 +38,9 @@ def read_ratings(
             cause = "has no column of ratings after its words. Name one with --score-column."
             raise source.error(cause, file.lines[0])
         column = (after or numeric)[0]
-    values = [
-        table.number(row[column], line) for line, row in zip(file.lines, file.rows, strict=True)
+    # A row without both words is a total or a note.
+    rows = [
+        each for each in zip(file.pairs, file.rows, file.lines, strict=True) if all(each[0][:2])
     ]
-    return Ratings(source.name, file.pairs, values)
+    values = [table.number(cells[column], line) for _, cells, line in rows]
+    return Ratings(source.name, [pair for pair, _, _ in rows], values)

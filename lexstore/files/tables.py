@@ -9,6 +9,7 @@ with open_source(path) as source:
 import csv
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -42,7 +43,7 @@ class DelimitedTable:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
         self.source = source
         self._names, self._least = set(map(_heading, names)), least
-        lines = (line for _, line in source.lines())
+        lines = (_tidied(line) for _, line in source.lines())
         head = list(islice(lines, _SAMPLE_LINES))
         layouts = list(_LAYOUTS)
         if head and (declared := _DECLARATION.fullmatch(head[0].strip(" "))):
@@ -165,13 +166,15 @@ class DelimitedTable:
 
     def _named_header(self, sample: list[Row]) -> Row | None:
         width = _usual_width(sample)[0]
+        has_numbers = any(is_number(cell) for _, cells in sample[-1:] for cell in cells)
         for line, cells in sample[:_MAX_TITLE_ROWS]:
             if cells[0].startswith("#") and len(cells) != width:
                 continue  # a comment may well name the columns
             if (named := len(self._names.intersection(map(_heading, cells)))) >= self._least:
                 is_data = named == self._least > 1 and any(map(is_number, cells))  # such as "a b 1"
                 return None if is_data else (line, cells)
-            if len(cells) >= width > 2 and not cells[0].startswith("#"):
+            is_text = has_numbers and not any(map(is_number, cells))  # such as a header's upper row
+            if len(cells) >= width > 2 and not cells[0].startswith("#") and not is_text:
                 break  # a row of data, so that names further down are words
         return None
 
@@ -179,6 +182,13 @@ class DelimitedTable:
 def is_number(cell: str) -> bool:
     """Whether a cell is written as a number. `nan` and `infinity` are words."""
     return _NUMBER.fullmatch(cell) is not None
+
+
+def _tidied(line: str) -> str:
+    """Composed, as macOS does not save it, and without the fence around a pasted table."""
+    if line.startswith("```"):
+        return ""
+    return line if line.isascii() else unicodedata.normalize("NFC", line)
 
 
 def _heading(cell: str) -> str:

@@ -119,8 +119,8 @@ def test_overlap_ranks_a_rewording_first(store, tmp_path):
 
 def test_proofreading_flags_the_word_that_does_not_fit(store):
     (flag,) = proofread(store, EXAMPLES / "letter.txt")
-    assert flag[:4] == (2, 26, "sheet", "sheep")
-    assert proofread(store, (EXAMPLES / "letter.txt").read_text().replace("sheet", "sheep")) == []
+    assert flag[:4] == (1, 37, "broom", "groom")
+    assert proofread(store, (EXAMPLES / "letter.txt").read_text().replace("broom", "groom")) == []
     assert proofread(store, "") == []
     with pytest.raises(InvalidOption, match="another language"):
         proofread(store, "vedrete anche dugongo tormentone della nostra compagnia " * 3)

@@ -9,6 +9,7 @@ set, so is not compared, and `<!-- not run: why -->`.
 import doctest
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -87,3 +88,9 @@ def test_examples_run(page, page_store, cli):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current_and_complete(store):
+    written = runpy.run_path(str(ROOT / "docs/reference.py"))["page"](store)
+    assert written == (ROOT / "docs/reference.md").read_text(), "run: python docs/reference.py"
+    assert not re.findall(r".*: None$", written, re.MULTILINE)
