@@ -66,8 +66,8 @@ def _read(source: Source, lang: str | None) -> Contents:
     for number, line in source.lines():
         row = _ROW.match(line)
         if row is None:
-            header = line.split("\t")
-            if line.startswith("#") and len(header) >= 4 and not contents.licence:
+            header = [cell.strip('"') for cell in line.split("\t")]
+            if header[0].startswith("#") and len(header) >= 4 and not contents.licence:
                 contents.language, contents.licence = lang or header[1].strip(), header[3].strip()
             elif _LOOKS_LIKE_ROW.match(line) or (places and line.strip('\t,;" ')[:1] not in "#"):
                 raise source.error("expected a row such as `02084071-n  ita:lemma  cane`", number)

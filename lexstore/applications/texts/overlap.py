@@ -3,14 +3,15 @@
 Passages that share rare words or senses are the candidates, and only those are aligned in full.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from lexstore import InvalidOption, Store, progress
+from lexstore import progress
 from lexstore.arrays import Array, Floats, Ragged
 from lexstore.corpus.reader import Corpus, CorpusReader
+from lexstore.errors import InvalidOption
 from lexstore.kernels import in_blocks
 from lexstore.spaces.counts import Matrix
 from lexstore.wordnet.hierarchy import read_hierarchy
@@ -18,6 +19,9 @@ from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer, alignments, require_bounded
 from .passages import Passages, idf_of
+
+if TYPE_CHECKING:
+    from lexstore.store import Store
 
 DEFAULT_MEASURE = "blend"
 _MOST_HOLDERS = 300  # a word or sense that more passages have suggests no candidates
@@ -37,7 +41,7 @@ class Match(NamedTuple):
 
 
 def find_overlaps(
-    store: Store,
+    store: "Store",
     corpus: Corpus,
     measure: str = DEFAULT_MEASURE,
     model: str | None = None,

@@ -7,19 +7,23 @@ fit is how seldom two words drawn by chance score as high as the word's best tie
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexstore import InvalidOption, Model, Store, progress
+from lexstore import progress
 from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog
+from lexstore.catalog import Catalog, Model
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.errors import InvalidOption
 from lexstore.files.sources import open_source
 from lexstore.measures import find_measure
 from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer
+
+if TYPE_CHECKING:
+    from lexstore.store import Store
 
 DEFAULT_MEASURE, DEFAULT_THRESHOLD = "walk", 2.2
 WORD = re.compile(r"(?<![\w'’-])[^\W\d_]{3,30}(?![\w'’-])")
@@ -75,7 +79,7 @@ class Spellings:
 
 class Proofreader:
     def __init__(
-        self, store: Store, measure: str = DEFAULT_MEASURE, model: str | None = None
+        self, store: "Store", measure: str = DEFAULT_MEASURE, model: str | None = None
     ) -> None:
         self._scorer = WordScorer(store, measure, model)
         used = store.model(self._scorer.models()[0])
@@ -173,7 +177,7 @@ class Proofreader:
 
 
 def proofread(
-    store: Store,
+    store: "Store",
     text: str | Path,
     measure: str = DEFAULT_MEASURE,
     model: str | None = None,
