@@ -91,9 +91,8 @@ def _moving(bench, server):
 def _clients(bench, server):
     with lexstore.connect(server.url_of("owner", "busy")) as store:
         words = random.Random(0).sample(store.wordnet().words("n"), 20_000)
-        store.sql(
-            "CREATE TABLE pairs (a text, b text, i serial PRIMARY KEY); GRANT SELECT ON pairs TO reader"
-        )
+        store.sql("CREATE TABLE pairs (a text, b text, i serial PRIMARY KEY)")
+        store.sql("GRANT SELECT ON pairs TO reader")
         store.sql(
             "INSERT INTO pairs SELECT * FROM unnest(%s::text[], %s::text[])",
             [words[::2], words[1::2]],
@@ -126,5 +125,6 @@ def _clients(bench, server):
     assert loads and "failed transactions: 0 " in report.stdout and "abort" not in report.stderr
     logs = bench.scratch.glob("pgbench_log.*")
     latencies = np.concatenate([np.loadtxt(log, usecols=2) for log in logs]) / 1e6
-    figures = f"{rate(len(latencies) / SECONDS)}, no errors, 99% within {duration(np.percentile(latencies, 99))}"
+    slowest = duration(np.percentile(latencies, 99))
+    figures = f"{rate(len(latencies) / SECONDS)}, no errors, 99% within {slowest}"
     bench.report(f"`lex.similarity`, {CLIENTS} clients during loads", figures)

@@ -51,12 +51,7 @@ def run(bench):
                 ) as client:
                     client.get("empty")
                     for page in PAGES:
-                        first, later = (
-                            seconds(lambda: client.get(page).raise_for_status(), n) for n in (1, 5)
-                        )
-                        bench.report(
-                            f"`/{page}`", f"{duration(later)}; the first time, {duration(first)}"
-                        )
+                        _page(bench, client, page)
                 *_, ours, empty = (
                     asyncio.run(_rate(port, each)) for each in (paths, paths, ["/empty"])
                 )
@@ -65,6 +60,11 @@ def run(bench):
                 )
             finally:
                 server.terminate()
+
+
+def _page(bench, client, page):
+    first, later = (seconds(lambda: client.get(page).raise_for_status(), n) for n in (1, 5))
+    bench.report(f"`/{page}`", f"{duration(later)}; the first time, {duration(first)}")
 
 
 async def _rate(port, paths):

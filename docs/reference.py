@@ -15,11 +15,13 @@ from lexstore.wordnet.navigation import Sense, Synset, Wordnet
 
 PAGE = Path(__file__).with_suffix(".md")
 FUNCTIONS = """
-    SELECT proname, pg_get_function_arguments(oid), pg_get_function_result(oid), obj_description(oid)
+    SELECT proname, pg_get_function_arguments(oid), pg_get_function_result(oid),
+        obj_description(oid)
     FROM pg_proc WHERE pronamespace = 'lex'::regnamespace ORDER BY proname::text COLLATE "C" """
 VIEWS = """
     SELECT relname, obj_description(pg_class.oid),
-        array_agg(attname::text ORDER BY attnum), array_agg(col_description(pg_class.oid, attnum) ORDER BY attnum)
+        array_agg(attname::text ORDER BY attnum),
+        array_agg(col_description(pg_class.oid, attnum) ORDER BY attnum)
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
     WHERE relnamespace = 'lex'::regnamespace GROUP BY 1, 2 ORDER BY relname::text COLLATE "C" """
 OTHERS = (
@@ -77,7 +79,8 @@ def _python():
         )
         if attributes := [f"`{name}`" for name, each in members.items() if not callable(each)]:
             yield f"- Attributes: {', '.join(attributes)}"
-    yield "\n### Making and testing models\n\nThe parameters are the options of the command of that name.\n"
+    yield "\n### Making and testing models\n"
+    yield "The parameters are the options of the command of that name.\n"
     functions = [load() for _, load in sorted(loaders().items())]
     for package, prefix in (("lexstore.build", "build_"), ("lexstore.evaluation", "evaluate_")):
         for module in pkgutil.iter_modules(import_module(package).__path__):

@@ -27,12 +27,14 @@ PIECES = [
     "é猫".encode(),
 ]
 SAMPLES = {
-    "toy.tab": b"# Toy\tita\t\tCC0\n00000003-n\tita:lemma\tcolle\n00000004-n\tita:def\t0\triva\n00000004-n\tlemma\tcosta\n",
+    "toy.tab": b"# Toy\tita\t\tCC0\n00000003-n\tita:lemma\tcolle\n"
+    b"00000004-n\tita:def\t0\triva\n00000004-n\tlemma\tcosta\n",
     "toy.dat": b"wnver::x\n1n 9 ROOT\n2n 5\n3n 2\n4n 1\n5n 1\n6n 1\n7v 3 ROOT\n8v 1\n9v 1 ROOT\n",
     "a.jsonl": b'{"text": "a hill, a coast"}\n{"text": "a goose \\u00e9"}\n',
     "a.pos": b"A/DT hill/NN ./.\nGeese/NNS move/VB\n",
     "v.bin": b"2 2\na \0\0\x80?\0\0\0@\nb \0\0\0@\0\0\x80?\n",
-    "s.xml": b'<corpus><lexelt item="hill-n"><instance id="1"><answer senseid="a"/><context>a <head>hill</head></context></instance></lexelt></corpus>',
+    "s.xml": b'<corpus><lexelt item="hill-n"><instance id="1"><answer senseid="a"/>'
+    b"<context>a <head>hill</head></context></instance></lexelt></corpus>",
     "a.conllu": (EXAMPLES / "parsed.conllu").read_bytes()[:620].rpartition(b"\n\n")[0] + b"\n\n",
 }
 
