@@ -72,7 +72,7 @@ def test_raw_text_gets_lemmas_spans_and_senses(store, monkeypatch, with_tagger):
     assert "fish" in senses[4].definition and 0 < senses[4].confidence < senses[2].confidence == 1
 
 
-@pytest.mark.parametrize("method", METHODS.keys() - {"yarowsky", "predominant"})
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"yarowsky", "predominant"}))
 def test_no_ordinary_text_raises(store, method):
     draw = random.Random(0)
     pieces = [
