@@ -52,3 +52,9 @@ class Ragged(NamedTuple):
 def starts_of(lengths: Array) -> Array:
     """The `starts` of rows with these lengths."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def distinct(values: Array) -> Array:
+    """Each value once, in order. On many integers, `np.unique` takes several times as long."""
+    ordered = np.sort(values)
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))

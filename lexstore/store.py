@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
 from lexstore.applications.relations.neighbors import TypedNeighbor, typed_neighbors
-from lexstore.catalog import Catalog, Model, private_readers
+from lexstore.catalog import Catalog, Model, ModelReplaced, private_readers
 from lexstore.database.pool import Database, Parameters
 from lexstore.errors import InvalidOption
 from lexstore.parameters import File
@@ -67,7 +67,10 @@ class Store:
         route = self.routes.get(options)
         if route is None or route.fresh_until < monotonic():
             route = self.routes.fresh(*options)
-        return (route.scorer or route).similarity(a, b)
+        try:
+            return (route.scorer or route).similarity(a, b)
+        except ModelReplaced:
+            return route.similarity(a, b)
 
     def similarities(
         self,

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
+from lexstore.arrays import Array, Floats, Ragged, distinct
 from lexstore.catalog import Catalog, Model
 from lexstore.catalog.draft import Draft
 from lexstore.errors import InvalidOption
@@ -80,5 +80,5 @@ class Concepts:
 
 def _once(words: Array, groups: Array, frequencies: Array, size: int) -> Floats:
     """For each group, the summed frequency of the distinct words in it."""
-    pairs = np.unique(words.astype(np.int64) * size + groups)
+    pairs = distinct(words.astype(np.int64) * size + groups)
     return np.bincount(pairs % size, frequencies[pairs // size], size).astype(float)

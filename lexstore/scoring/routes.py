@@ -5,9 +5,9 @@ the server answers until that has cost a fair share of the reading, and memory a
 """
 
 import pkgutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lexstore.catalog import Catalog, ModelReplaced
 from lexstore.errors import InvalidOption
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from lexstore.arrays import Floats
 
     from .scorer import Scorer
+
+Answer = TypeVar("Answer")
 
 # How long a resolved model name is trusted.
 FRESH_SECONDS = 0.5
@@ -68,7 +70,7 @@ class Route:
 
     def similarity(self, a: Any, b: Any) -> float | None:
         if self._prefers_memory(1):
-            return self.in_memory().similarity(a, b)
+            return self._from_memory(lambda scorer: scorer.similarity(a, b))
         statement = f"SELECT lex.similarity(%s, %s, {_OPTIONS})"
         score: float | None = self._ask(statement, text_of(a), text_of(b))[0][0]
         return score
@@ -83,7 +85,7 @@ class Route:
                 "Give one word in each for every pair."
             )
         if self._prefers_memory(len(a), a, b):
-            return self.in_memory().similarities(a, b)
+            return self._from_memory(lambda scorer: scorer.similarities(a, b))
         statement = f"SELECT lex_measure.scores(%s::text[], %s::text[], {_OPTIONS})"
         scores = self._ask(statement, list(map(text_of, a)), list(map(text_of, b)))[0][0]
         return np.array(scores or [], np.float64)
@@ -92,15 +94,26 @@ class Route:
         rows = as_sequence(row_words)
         columns = rows if column_words is None else as_sequence(column_words)
         if self._prefers_memory(len(rows) * len(columns), rows, columns):
-            return self.in_memory().matrix(rows, columns)
+            return self._from_memory(lambda scorer: scorer.matrix(rows, columns))
         scores = self.similarities([a for a in rows for _ in columns], list(columns) * len(rows))
         return scores.reshape(len(rows), len(columns))
 
     def nearest(self, word: Any, k: int) -> list[Neighbor]:
         if k >= 0 and self._prefers_memory(1):
-            return self.in_memory().nearest(word, k)
+            return self._from_memory(lambda scorer: scorer.nearest(word, k))
         statement = f"SELECT neighbor, score FROM lex_measure.ranked(%s, %s, {_OPTIONS})"
         return [Neighbor(*row) for row in self._ask(statement, text_of(word), min(k, 2**31 - 1))]
+
+    def _from_memory(self, ask: Callable[["Scorer"], Answer]) -> Answer:
+        """A scorer reads some parts late, and its model may be gone by then."""
+        while True:
+            scorer = self.in_memory()
+            try:
+                return ask(scorer)
+            except ModelReplaced:
+                self.refresh()
+                if self.scorer is scorer:
+                    raise
 
     def _prefers_memory(self, pairs: int, *batches: Sequence[Any]) -> bool:
         return (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Array, Floats
+from lexstore.arrays import Array, Floats, distinct
 
 from .shards import Kept, Workspace
 
@@ -49,7 +49,7 @@ class ShardedCounts:
     def add(self, matrix: Matrix, keys: Array) -> None:
         """Add counts whose columns stand for these rising keys."""
         if not np.array_equal(keys, self.keys):
-            united = np.union1d(self.keys, keys)
+            united = distinct(np.append(self.keys, keys))
             totals = np.zeros(len(united))
             totals[np.searchsorted(united, self.keys)] = self.column_totals
             self.keys, self.column_totals = united, totals

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged, starts_of
+from lexstore.arrays import Array, Ragged, distinct, starts_of
 from lexstore.catalog.draft import Draft
 from lexstore.corpus.stop_words import ENGLISH
 
@@ -77,6 +77,5 @@ def _stems(words: list[str], index: WordIndex) -> list[int]:
 
 
 def _distinct_rows(rows: Array, values: Array, size: int) -> Ragged:
-    keys = np.sort(rows.astype(np.int64) << 32 | values)
-    keys = keys[np.diff(keys, prepend=-1) != 0]
+    keys = distinct(rows.astype(np.int64) << 32 | values)
     return Ragged(starts_of(np.bincount(keys >> 32, minlength=size)), keys.astype(np.int32))

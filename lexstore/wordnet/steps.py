@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
+from lexstore.arrays import Array, Floats, Ragged, distinct
 from lexstore.catalog.draft import Draft
 from lexstore.corpus.stop_words import ENGLISH
 
@@ -91,7 +91,7 @@ def _relation_edges(contents: Contents) -> list[Edges]:
     for kind, (_, weight, both_ways) in enumerate(_KINDS):
         pairs = ends[:, kinds == kind]
         pairs = np.hstack((pairs, pairs[::-1])) if both_ways else pairs
-        sources, targets = np.divmod(np.unique(pairs[0] * size + pairs[1]), size)
+        sources, targets = np.divmod(distinct(pairs[0] * size + pairs[1]), size)
         targets += size * (kind == _ANTONYMS)
         edges.append(_spread(sources, targets, np.ones(len(sources)), weight))
     return edges
