@@ -27,6 +27,13 @@ class Numbering:
     def of_texts(self, texts: Sequence[str]) -> Array:
         return self.of_spans(*_packed(texts))
 
+    def of_plain_texts(self, texts: Sequence[str]) -> Array:
+        """Faster than `of_texts`, but raises ValueError if a text holds NUL."""
+        data, bounds = "\0".join(texts).encode(), np.empty((2, len(texts) + 1), np.uint64)
+        if compiled(_split)(np.frombuffer(data, np.uint8), bounds[0], bounds[1]) != len(texts):
+            raise ValueError("a text holds the separator")
+        return self.of_spans(data, bounds[0, :-1], bounds[1, :-1])
+
     def of_spans(self, data: bytes, starts: Array, ends: Array) -> Array:
         """The number of each `data[start:end]`, which must be UTF-8."""
         known = len(self.texts)
@@ -48,7 +55,7 @@ class Numbering:
         octets = np.ndarray(len(data) + 2, "<u8", data + bytes(9), strides=(1,))
         numbers, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
         table = (self._slots, self._tails, self._tail_starts, self._seed, known)
-        starts, ends = starts.astype(np.uint64), ends.astype(np.uint64)
+        starts, ends = starts.astype(np.uint64, copy=False), ends.astype(np.uint64, copy=False)
         added = compiled(_look_up)(octets, starts, ends, *table, numbers, firsts)
         return numbers, firsts[:added]
 
@@ -76,6 +83,18 @@ def _packed(texts: Sequence[str]) -> tuple[bytes, Array, Array]:
     encoded = list(map(str.encode, texts))
     bounds = starts_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
     return b"".join(encoded), bounds[:-1], bounds[1:]
+
+
+def _split(codes: Array, starts: Array, ends: Array) -> int:
+    """Fill in the spans between zeros, as far as there is room. Returns how many there are."""
+    count, last = np.uint64(0), np.uint64(len(ends) - 1)
+    for position in range(len(codes)):  # with no branch to mispredict
+        ends[min(count, last)] = position
+        count += np.uint64(codes[position] == 0)
+    ends[min(count, last)], starts[0] = len(codes), 0
+    for span in range(1, len(starts)):
+        starts[span] = ends[span - 1] + np.uint64(1)
+    return int(count) + 1
 
 
 def _octet(octets: Array, position: np.uint64, end: np.uint64) -> np.uint64:

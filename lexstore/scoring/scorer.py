@@ -83,17 +83,13 @@ class TermIds(dict[Any, int]):
 
     def _of_texts(self, texts: Sequence[str]) -> Array:
         """A dictionary waits on memory for each word in turn; a kernel over bytes does not."""
-        data = "\0".join(texts).encode() + b"\0"
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
-        if len(ends) != len(texts):
-            raise ValueError("a word holds the separator")
         try:
             numbering, ids = self._tables.pop()
         except IndexError:
             numbering, ids = Numbering(), np.empty(0, np.int64)
-        numbers = numbering.of_spans(data, np.append(0, ends[:-1] + 1), ends)
+        numbers = numbering.of_plain_texts(texts)
         if new := numbering.texts[len(ids) :]:
             ids = np.append(ids, np.fromiter(map(self.__getitem__, new), np.int64, len(new)))
         if len(ids) < _MAX_REMEMBERED:
             self._tables.append((numbering, ids))
-        return ids[numbers]
+        return ids.take(numbers)

@@ -18,7 +18,7 @@ from .scorer import WordnetScorer
 from .terms import sense_at, sense_count
 
 _IC, _DEPTH, _TAXONOMY_DEPTH, _REACH = range(4)
-_PAIRS_A_BLOCK = 16_000
+_PAIRS_A_BLOCK = 32_000
 _CELLS_A_BLOCK = 500_000
 
 
