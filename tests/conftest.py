@@ -62,7 +62,7 @@ def databases(tmp_path_factory):
     )
     server = EmbeddedServer(Path(kept, worker) if kept else tmp_path_factory.mktemp("server"))
     if CHOSEN_PROGRAMS:
-        server = Server()
+        server = Server(logins="trust")  # as on the embedded one; its folder is private
     server.start()
     made = Databases(server.url)
     made.execute("ALTER SYSTEM SET fsync = off")  # this server's data is thrown away

@@ -5,6 +5,7 @@ Each module in `commands/` holds the function of its own name, and each package 
 """
 
 import keyword
+import logging
 import os
 import pkgutil
 import sys
@@ -31,6 +32,7 @@ class Group(NamedTuple):
 
 
 def main() -> None:
+    logging.getLogger("psycopg").disabled = True  # it would repeat a lost connection's message
     try:
         application(sys.argv[1:])(prog_name="lexstore")
     except Error as error:
@@ -40,6 +42,8 @@ def main() -> None:
         sys.exit("lexstore: out of memory. Nothing was stored.")
     except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
         os._exit(141)
+    except OSError as error:
+        sys.exit(f"lexstore: {error}")
 
 
 def application(words: list[str]) -> typer.Typer:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexstore import BadFile, InvalidOption, Store, progress
-from lexstore.corpus.reader import Corpus
+from lexstore.corpus.reader import Corpus, describe_corpus
 from lexstore.words import PARTS_OF_SPEECH
 from lexstore.wsd.classifier import Labels
 from lexstore.wsd.disambiguator import Disambiguator, Knowledge, WordSense
@@ -49,7 +49,8 @@ def evaluate_wsd(
     )
     if not text.targets:
         raise BadFile(
-            corpus if isinstance(corpus, str) else "The corpus", "holds no sense-tagged word"
+            ", ".join(source["file"] for source in describe_corpus(corpus)),
+            "holds no sense-tagged word",
         )
     find = baseline.inventory.lexicon.find_synset
     has_keys = any(find(target.answers[0]) is not None for target in text.targets)

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from typing import Annotated, Any
 
+from lexstore import progress
 from lexstore.errors import Error, Unreachable, require_extra
 from lexstore.release import RELEASE
 
@@ -16,7 +17,7 @@ from .shards import THREADS, Workers
 
 Scheduler = Annotated[str | None, "The address of a Dask scheduler, to work on its cluster."]
 
-_CONNECT_SECONDS = 30
+_CONNECT_SECONDS, _SECONDS_FOR_WORKERS = 10, 600
 
 
 @contextmanager
@@ -28,13 +29,15 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
     import distributed
 
     try:
+        distributed.comm.resolve_address(scheduler)  # a client that fails on this cannot close
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise Unreachable(f"No Dask scheduler answers at {scheduler}. Check its address.") from None
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         try:
-            client.wait_for_workers(1, timeout=10 * _CONNECT_SECONDS)
+            with progress.task("Waiting for a worker"):
+                client.wait_for_workers(1, timeout=_SECONDS_FOR_WORKERS)
             threads = sum(client.nthreads().values())
             yield Workers(partial(_map, client, threads), threads)
         except (distributed.KilledWorker, distributed.client.CancelledError, TimeoutError) as error:

@@ -27,14 +27,14 @@ def programs():
 
 
 class Server:
-    def __init__(self, parent=None):
-        self.folder, self.programs = Path(tempfile.mkdtemp(dir=parent)), programs()
+    def __init__(self, logins="scram-sha-256"):
+        self.folder, self.programs = Path(tempfile.mkdtemp()), programs()
         (self.folder / "password").write_text("secret-admin")
         self.identity = {}
         if account := binaries.server_account():
             self.identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
             os.chown(self.folder, account.pw_uid, account.pw_gid)
-        options = ["-E", "UTF8", "--locale=C", "-U", "admin", "-A", "scram-sha-256", "--no-sync"]
+        options = ["-E", "UTF8", "--locale=C", "-U", "admin", "-A", logins, "--no-sync"]
         self._run("initdb", *options, "--pwfile=password")
         with (self.folder / "data/postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses = ''\nunix_socket_directories = '{self.folder}'\n")
