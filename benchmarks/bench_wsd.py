@@ -8,7 +8,8 @@ import lexstore
 from harness import LEXSTORE, duration, process, rate, seconds
 from lexstore.evaluation.wsd import evaluate_wsd
 from lexstore.wsd.classifier import Labels
-from lexstore.wsd.disambiguator import Disambiguator, Knowledge
+from lexstore.wsd.disambiguator import Disambiguator
+from lexstore.wsd.knowledge import Knowledge
 from lexstore.wsd.reading import read_text
 from lexstore.wsd.yarowsky import grow, parse_seeds
 

@@ -9,7 +9,8 @@ from lexstore import BadFile, InvalidOption, Store, progress
 from lexstore.corpus.reader import Corpus, describe_corpus
 from lexstore.words import PARTS_OF_SPEECH
 from lexstore.wsd.classifier import Labels
-from lexstore.wsd.disambiguator import Disambiguator, Knowledge, WordSense
+from lexstore.wsd.disambiguator import Disambiguator, WordSense
+from lexstore.wsd.knowledge import Knowledge
 from lexstore.wsd.overlap import Signatures
 from lexstore.wsd.reading import read_text
 from lexstore.wsd.text import Target, Text

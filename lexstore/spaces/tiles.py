@@ -42,10 +42,10 @@ def search_tiles(problem: Problem, firsts: list[int], advance: Advance | None = 
     for first in firsts:
         reverse = problem.matrix[first : first + TILE].T.tocsr()
         common = np.flatnonzero(np.diff(reverse.indptr) >= _DENSE_SHARE * reverse.shape[1])
-        lines = np.full(reverse.shape[0], -1, np.int32)
-        lines[common] = np.arange(len(common))
+        places = np.column_stack((reverse.indptr[:-1], reverse.indptr[1:])).astype(np.uint32)
+        places[common] = np.arange(len(common))[:, None] + [1, 0]
         totals = np.ascontiguousarray(problem.totals[:, first : first + TILE])
-        tile = first, Rows.of(reverse), lines, reverse[common].toarray(), totals
+        tile = first, Rows.of(reverse), places, reverse[common].toarray(), totals
         search(rows, problem.totals, problem.ranks, *tile, *traits, heaps)
         if advance:
             advance(totals.shape[1])
@@ -58,7 +58,7 @@ def _search_tile(
     ranks: Array,
     first: int,
     reverse: Rows,
-    lines: Array,  # for each feature, its line in `dense`, or -1
+    places: Array,  # each feature's start and stop in `reverse` or, if reversed, its line in `dense`
     dense: Array,
     tile_totals: Floats,
     sign: float,
@@ -76,11 +76,10 @@ def _search_tile(
         count = 0
         for cell in range(rows.starts[word], rows.starts[word + 1]):
             feature, x = rows.ids[cell], np.float64(rows.values[cell])
-            if lines[feature] >= 0:
-                own_lines[count], own[count] = lines[feature], x
-                count += 1
-                continue
-            for theirs in range(reverse.starts[feature], reverse.starts[feature + np.uint32(1)]):
+            start, stop = places[feature, 0], places[feature, 1]
+            own_lines[count], own[count] = stop, x  # kept only for a dense feature, with no branch
+            count += start > stop
+            for theirs in range(start, stop):
                 holder, y = reverse.ids[theirs], np.float64(reverse.values[theirs])
                 shared[holder] += term(x, y)
                 second = second_term(x, y)
@@ -88,7 +87,8 @@ def _search_tile(
                     shared_b[holder] += second
 
         # Four features at a time, which spares most loads and stores of the sums.
-        own[count] = own[count + 1] = own[count + 2] = 0
+        own[count] = own[count + 1] = own[count + 2] = own_lines[count] = 0
+        own_lines[count + 1] = own_lines[count + 2] = 0
         for at in range(0, count, 4):
             x0, x1, x2, x3 = own[at], own[at + 1], own[at + 2], own[at + 3]
             l0, l1, l2, l3 = own_lines[at], own_lines[at + 1], own_lines[at + 2], own_lines[at + 3]

@@ -2,42 +2,28 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lexstore.arrays import Floats, Ragged
-from lexstore.catalog import Catalog, Model
-from lexstore.errors import InvalidOption, LimitExceeded, UnknownModel, check_choice
+from lexstore.catalog import Catalog
+from lexstore.errors import LimitExceeded, check_choice
 from lexstore.scoring.request import Options, request_from, resolve
 
-from .classifier import Classifier, Labels, read_labels
 from .inventory import Inventory
+from .knowledge import Knowledge, read_knowledge, trained_model
 from .overlap import Signatures, as_matrix, as_rows, overlaps
-from .ranker import UNTRAINED, Ranker, Weights, read_weights
+from .ranker import UNTRAINED, Ranker
 from .reading import read_text
 from .tagging import Annotator
 from .text import Text
-from .yarowsky import Rules, apply_rules
+from .yarowsky import apply_rules
 
 MAX_TEXT_LENGTH = 50_000_000
 _TARGETS_AT_ONCE = 20_000
-# The kinds of wsd model that each method can use. The others use none.
-_TRAINING = {
-    "mfs": ("tagged",),
-    "corpus_lesk": ("tagged",),
-    "bayes": ("tagged",),
-    "predominant": ("predominant",),
-    "yarowsky": ("yarowsky",),
-    "combined": ("tagged", "yarowsky", "predominant"),
-}
-_HOW_TO_MAKE = {
-    "tagged": "`lexstore load wsd` on a sense-tagged corpus",
-    "predominant": "`lexstore build wsd --from THESAURUS`",
-    "yarowsky": "`lexstore load wsd` with --word and --seed",
-}
 
 
 class WordSense(NamedTuple):
@@ -51,41 +37,6 @@ class WordSense(NamedTuple):
     synset: str | None
     definition: str | None
     confidence: float  # from 0 to 1: this sense's share of the evidence
-
-
-class Knowledge:
-    """What a wsd model holds, with its labels tied to the wordnet's senses where they are some."""
-
-    def __init__(
-        self,
-        inventory: Inventory,
-        labels: Labels,
-        weights: Weights = UNTRAINED,
-        rules: Rules | None = None,
-    ) -> None:
-        self.labels, self.weights, self.rules = labels, weights, rules
-        self.classifier = Classifier(labels)
-        # Choices are numbered as the senses, and then as the labels.
-        self.rows = np.append(np.full(inventory.size, -1), np.arange(len(labels.word)))
-        self.senses = list(map(inventory.find, *labels[:3]))
-        words: dict[tuple[str, str | None], list[int]] = {}
-        for row, (word, pos, sense) in enumerate(
-            zip(labels.word, labels.pos, self.senses, strict=True)
-        ):
-            words.setdefault((word, pos), []).append(row)
-            if sense is not None:
-                self.rows[sense] = row
-        self.own_choices = {
-            key: [inventory.size + row for row in rows]
-            for key, rows in words.items()
-            if rules or not any(self.senses[row] is not None for row in rows)
-        }
-
-
-def _read_knowledge(catalog: Catalog, model: Model, wordnet: Model, lexicon: Model) -> Knowledge:
-    rules = Rules(*catalog.read(model, "lex_wsd.rule", *Rules._fields))
-    inventory, labels = catalog.load(Inventory, wordnet, lexicon), read_labels(catalog, model)
-    return Knowledge(inventory, labels, read_weights(catalog, model), rules if rules.word else None)
 
 
 class Disambiguator:
@@ -102,7 +53,7 @@ class Disambiguator:
         self.method = method.lower()
         check_choice("method", self.method, METHODS)
         named = catalog.find(model, "wsd", "wordnet", "lemmas") if model else None
-        trained = None if knowledge else _trained_model(catalog, self.method, named, lang)
+        trained = None if knowledge else trained_model(catalog, self.method, named, lang)
         anchor = trained or named
         if anchor and anchor.kind == "wsd":
             # Its own wordnet and words, though a thesaurus among its parents may have others.
@@ -113,7 +64,7 @@ class Disambiguator:
         self.inventory = catalog.load(Inventory, *self._models)
         self.label = trained.name if trained else request.label
         self._knowledge = (
-            catalog.load(_read_knowledge, trained, *self._models) if trained else knowledge
+            catalog.load(read_knowledge, trained, *self._models) if trained else knowledge
         )
 
     @property
@@ -159,24 +110,19 @@ class Disambiguator:
         # Ties go to the earlier choice, which is the more frequent.
         places = np.where(shares >= best[owners] * (1 - 1e-12), np.arange(len(shares)), len(shares))
         chosen = choices.values[np.minimum.reduceat(places, firsts)].tolist()
-        confidences, forms = (best / np.add.reduceat(shares, firsts)).tolist(), text.forms
-        descriptions, size, new = self.inventory.descriptions, self.inventory.size, tuple.__new__
-        return [
-            new(
-                WordSense,
-                (
-                    id_,
-                    forms[token],
-                    *span,
-                    word,
-                    *(descriptions[n] if n < size else self._own(n)),
-                    p,
-                ),
-            )
-            for (token, id_, word, _, span, _), n, p in zip(
-                text.targets, chosen, confidences, strict=True
-            )
-        ]
+        confidences = (best / np.add.reduceat(shares, firsts)).tolist()
+        descriptions, size = self.inventory.descriptions, self.inventory.size
+        described = [descriptions[each] if each < size else self._own(each) for each in chosen]
+        # By columns, which takes no Python step for each target.
+        tokens, ids, words, _, spans, _ = zip(*text.targets, strict=True)
+        columns = (
+            ids,
+            map(text.forms.__getitem__, tokens),
+            *zip(*spans, strict=True),
+            words,
+            *zip(*described, strict=True),
+        )
+        return list(map(tuple.__new__, repeat(WordSense), zip(*columns, confidences, strict=True)))
 
     def _own(self, choice: int) -> tuple[str | None, ...]:
         row, knowledge = choice - self.inventory.size, self._trained
@@ -300,24 +246,3 @@ def _exponentiated(scores: Floats, choices: Ragged) -> Floats:
         scores - np.maximum.reduceat(scores, choices.starts[:-1])[choices.owners()]
     )
     return shares
-
-
-def _trained_model(
-    catalog: Catalog, method: str, named: Model | None, lang: str | None
-) -> Model | None:
-    """The wsd model that is named, or else the default or only one that suits the method."""
-    kinds = _TRAINING.get(method, ())
-    if not kinds or (method == "combined" and named and named.kind != "wsd"):
-        return None
-    models = [named] if named else catalog.models()
-    suitable = [each for each in models if each.kind == "wsd" and each.options["training"] in kinds]
-    defaults = [each for each in suitable if named or (each.is_default and not lang)]
-    if defaults or method == "combined":
-        return defaults[0] if defaults else None
-    if len(suitable) == 1:
-        return suitable[0]
-    if suitable:
-        raise UnknownModel(
-            f"{method} could use {' or '.join(each.name for each in suitable)}. Name one."
-        )
-    raise InvalidOption(f"{method} needs a model from {_HOW_TO_MAKE[kinds[0]]}.")

@@ -15,6 +15,7 @@ from lexstore.wsd import tagging
 from lexstore.wsd.disambiguator import METHODS
 from support import DATA, needs_data
 from support.spaces import conllu
+from support.wordnets import load_toy
 
 RIVER, MONEY = "bank%1:17:01::", "bank%1:14:00::"
 TAGGED = [("grassy", RIVER), ("muddy", RIVER), ("muddy", RIVER), ("central", MONEY)]
@@ -187,3 +188,12 @@ def test_the_first_sense_baseline(starter):
     for name, expected in {"senseval2": 66.8, "senseval3": 66.2, "semeval2007": 55.2}.items():
         score = evaluate_wsd(starter, DATA / "wsd/Evaluation_Datasets" / name, ["first"])[0]
         assert round(score.f1, 1) == expected
+
+
+def test_the_default_model_serves_only_its_own_wordnet(store, tmp_path):
+    load_toy(store, tmp_path)
+    store.set_default("toy")
+    try:
+        assert chosen(store, "a goose on the bank") == {"goose": "goose.n.01"}
+    finally:
+        store.set_default("pwn30")
