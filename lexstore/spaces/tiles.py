@@ -58,7 +58,7 @@ def _search_tile(
     ranks: Array,
     first: int,
     reverse: Rows,
-    places: Array,  # each feature's start and stop in `reverse` or, if reversed, its line in `dense`
+    places: Array,  # each feature's start and stop in `reverse`, or (line + 1, line) of `dense`
     dense: Array,
     tile_totals: Floats,
     sign: float,
