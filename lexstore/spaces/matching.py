@@ -9,6 +9,7 @@ import numpy as np
 
 from lexstore.arrays import Array, Floats, Ragged
 from lexstore.catalog import Catalog, Model
+from lexstore.errors import InvalidOption
 from lexstore.scoring.request import Request
 from lexstore.scoring.scorer import TermIds
 from lexstore.scoring.terms import text_of
@@ -93,6 +94,8 @@ class Matcher:
         return self._groups[self._terms[term]]
 
     def rows_of(self, terms: Sequence[Any]) -> Ragged:
+        if hasattr(terms, "wordnet_uuid"):
+            raise InvalidOption("Ids from `Wordnet.ids` are for wordnet measures. Give names here.")
         distinct, places = np.unique(self._terms.of(terms), return_inverse=True)
         return Ragged.of([self._groups[each] for each in distinct.tolist()], np.int64).take(places)
 

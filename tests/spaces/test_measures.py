@@ -119,3 +119,9 @@ def test_nearest_uses_a_thesaurus_only_if_named_or_if_its_answer_is_the_same(sto
 def test_a_thesaurus_refuses_what_it_cannot_honour(store, options):
     with pytest.raises(InvalidOption):
         build_thesaurus(store, "refused", source="clinic", **options)
+
+
+def test_synset_ids_are_not_taken_for_words(starter):
+    ids = starter.wordnet().ids(["dog.n.01"])
+    with pytest.raises(InvalidOption, match="for wordnet measures"):
+        starter.similarities(ids, ids, "cosine")
