@@ -38,6 +38,8 @@ def test_correlations_and_their_intervals_equal_scipys():
         "# a comment\nsun-n moon-n 4.5\ncat-n dog-n 7\n",
         "\ufeffMy ratings\r\n\r\nid;Word 1;Word 2;POS;n;Score\r\n"
         "1;sun;moon;N;9;4,5\r\n2;cat;dog;N;9;7\r\n",
+        "```\nWords,Words,Kind,Values\nword1,word2,pos,score\nsun,moon,n,4.5\ncat,dog,n,7\n```\n",
+        "word1,word2,pos,score\nsun,moon,n,4.5\ncat,dog,n,7\nTotal,,,11.5\n",
         "sun,moon,N,4.5,3,6\ncat,dog,N,7,7,7\n",
     ],
 )

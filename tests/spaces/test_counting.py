@@ -216,6 +216,12 @@ def test_a_ready_table_keeps_words_as_words(store, tmp_path, cli):
         load_features(store, "ready", table, replace=True)
 
 
+def test_a_table_saved_with_decomposed_accents_has_the_same_words(store, tmp_path):
+    (tmp_path / "a.csv").write_text("café,x,1\ncafe\u0301,x,2\n", encoding="utf-8")
+    load_features(store, "accents", tmp_path / "a.csv", weight="count")
+    assert stored(store, "accents") == {("café", "x"): 3}
+
+
 def test_a_space_goes_to_scipy_and_back(store):
     matrix, words, features, _ = to_scipy(store, "base", "count")
     from_scipy(store, "copy", csr_array(matrix), words, features)
