@@ -29,6 +29,12 @@ class Ragged(NamedTuple):
         lengths = np.bincount(keys, minlength=size)
         return cls(starts_of(lengths), values[np.argsort(keys, kind="stable")])
 
+    @classmethod
+    def of_sets(cls, keys: Array, values: Array, size: int, dtype: DTypeLike) -> "Ragged":
+        """Put each 32-bit value in the row that its key names, once and in ascending order."""
+        cells = distinct(keys.astype(np.int64, copy=False) << 32 | values)
+        return cls(starts_of(np.bincount(cells >> 32, minlength=size)), cells.astype(dtype))
+
     def row(self, index: int) -> Array:
         return self.values[self.starts[index] : self.starts[index + 1]]
 

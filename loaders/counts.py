@@ -20,7 +20,7 @@ from lexstore.corpus.tokens import Token
 from lexstore.counts.concepts import CREDITS, Concepts
 from lexstore.errors import check_choice
 from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
-from lexstore.scoring.request import Options, request_from, resolve
+from lexstore.scoring.request import Options, find_request
 from lexstore.wordnet.lexicon import Lexicon
 from lexstore.words import normalize
 
@@ -57,7 +57,7 @@ def load_counts(
     """Count concepts in a plain, POS-tagged or sense-tagged corpus, for res, lin and jcn."""
     check_choice("credit", credit, CREDITS)
     catalog = store.catalog
-    request = request_from(catalog, resolve(catalog, Options("path", wordnet, lang=lang)))
+    request = find_request(catalog, Options("path", wordnet, lang=lang))
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
     stops = ENGLISH if lexicon.model.language == "en" else frozenset()
     if stop_words:

@@ -11,7 +11,7 @@ from lexstore.corpus.reader import Corpus, CorpusReader, Format, describe_corpus
 from lexstore.corpus.tokens import DOCUMENT
 from lexstore.numbering import GrowingArray
 from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
-from lexstore.scoring.request import Options, request_from, resolve
+from lexstore.scoring.request import Options, find_request
 from lexstore.wordnet.lexicon import Lexicon
 from lexstore.words import normalize
 from lexstore.wsd import yarowsky
@@ -46,7 +46,7 @@ def load_wsd(
     if bool(word) != bool(seed) or (format and not word):
         raise InvalidOption("--word and --seed go together, and --format only with them.")
     catalog, seeds = store.catalog, yarowsky.parse_seeds(seed) if seed else None
-    request = request_from(catalog, resolve(catalog, Options("path", wordnet, lang=lang)))
+    request = find_request(catalog, Options("path", wordnet, lang=lang))
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
     options = (
         {"training": "yarowsky", "word": word, "seeds": seeds} if seeds else {"training": "tagged"}

@@ -8,7 +8,7 @@ from lexstore import InvalidOption, Model, Store, progress
 from lexstore.arrays import Ragged
 from lexstore.measures import find_measure
 from lexstore.parameters import Lang, MeasureName, NewName, Replace, WordnetName
-from lexstore.scoring.request import Options, request_from, resolve
+from lexstore.scoring.request import Options, find_request
 from lexstore.spaces.matching import Words
 from lexstore.spaces.thesaurus import space_of
 from lexstore.words import PARTS_OF_SPEECH
@@ -28,7 +28,7 @@ def build_wsd(
 ) -> Model:
     """Rank each word's senses by how well they fit its neighbours in a thesaurus."""
     catalog, thesaurus = store.catalog, store.catalog.find(source, "thesaurus")
-    request = request_from(catalog, resolve(catalog, Options(measure, wordnet, lang=lang)))
+    request = find_request(catalog, Options(measure, wordnet, lang=lang))
     if request.measure.is_distance or find_measure(thesaurus.options["measure"]).is_distance:
         raise InvalidOption("Prevalence needs similarities, and cannot use a distance.")
     if request.wordnet is None or request.lexicon_a is None:

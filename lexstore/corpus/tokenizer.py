@@ -54,11 +54,6 @@ def words(text: str) -> list[str]:
     return [token.lower() for token in tokenize(text) if is_word(token)]
 
 
-def token_spans(text: str) -> list[Span]:
-    """Where each token starts and ends."""
-    return [span for sentence in sentence_spans(text) for span in sentence]
-
-
 def split_sentences(text: str) -> list[list[str]]:
     """The tokens of each sentence. A line break is a space, and an empty line ends a sentence."""
     return [[text[start:end] for start, end in sentence] for sentence in sentence_spans(text)]

@@ -14,7 +14,6 @@ from lexstore.applications.texts.passages import Passages
 from lexstore.arrays import Array, Floats
 from lexstore.corpus.documents import read_documents
 from lexstore.corpus.reader import Corpus, CorpusReader
-from lexstore.corpus.stop_words import ENGLISH
 from lexstore.wordnet.navigation import Wordnet
 
 _COPIED_SENTENCES = 8
@@ -143,9 +142,7 @@ def plant_errors(
         words = line.split(" ")
         for place, word in enumerate(words):
             since += 1
-            is_usable = (
-                since >= _WORDS_AN_ERROR and word in spellings.frequencies and word not in ENGLISH
-            )
+            is_usable = since >= _WORDS_AN_ERROR and word in spellings.frequencies
             if is_usable and (variations := spellings.variations(word)):
                 words[place], since = draw.choice(variations), 0
                 errors.add((number, words[place], word))

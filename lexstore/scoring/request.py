@@ -50,6 +50,11 @@ def resolve(catalog: Catalog, options: Options) -> tuple[Any, ...]:
     )[0]
 
 
+def find_request(catalog: Catalog, options: Options) -> Request:
+    """What these options mean now, with their models."""
+    return request_from(catalog, resolve(catalog, options))
+
+
 def request_from(catalog: Catalog, resolved: tuple[Any, ...]) -> Request:
     """Fetch the models that an answer of `resolve` names."""
     measure, ids, pos_a, pos_b, exact, label, _ = resolved

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged, distinct, starts_of
+from lexstore.arrays import Ragged, starts_of
 from lexstore.catalog.draft import Draft
 from lexstore.corpus.stop_words import ENGLISH
 
@@ -57,10 +57,12 @@ def write_glosses(draft: Draft, contents: Contents, glosses: Glosses, index: Wor
         "lex_wordnet.gloss",
         tokens=Ragged(starts, np.where(content, tokens.values, -tokens.values)),
         example_tokens=glosses.examples,
-        related_ids=_distinct_rows(sources, targets, size),
-        extends_ids=_distinct_rows(targets, sources, size),
+        related_ids=Ragged.of_sets(sources, targets, size, np.int32),
+        extends_ids=Ragged.of_sets(targets, sources, size, np.int32),
     )
-    uses = _distinct_rows(tokens.values[content], tokens.owners()[content], len(is_content))
+    uses = Ragged.of_sets(
+        tokens.values[content], tokens.owners()[content], len(is_content), np.int32
+    )
     stems = np.array(_stems(glosses.words, index)) * is_content
     draft.write("lex_wordnet.gloss_word", stem_id=stems, synset_ids=uses, word=glosses.words)
 
@@ -74,8 +76,3 @@ def _stems(words: list[str], index: WordIndex) -> list[int]:
             bases = [base for base, _ in index.base_forms(word) if base in numbers and base != word]
             stems[number] = numbers[bases[0]] if bases else number
     return stems
-
-
-def _distinct_rows(rows: Array, values: Array, size: int) -> Ragged:
-    keys = distinct(rows.astype(np.int64) << 32 | values)
-    return Ragged(starts_of(np.bincount(keys >> 32, minlength=size)), keys.astype(np.int32))

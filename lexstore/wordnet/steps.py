@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged, distinct
+from lexstore.arrays import Array, Floats, Ragged, distinct, starts_of
 from lexstore.catalog.draft import Draft
 from lexstore.corpus.stop_words import ENGLISH
 
@@ -72,7 +72,8 @@ def write_steps(
     kept = np.flatnonzero(costs <= 1 / _LEAST_PROBABILITY)
     # The bits of a positive float sort as it does.
     keys = sources[kept].astype(np.int64) << 32 | costs[kept].view(np.int32)
-    starts, order = Ragged.grouped(sources[kept], kept, size).starts, np.argsort(keys, stable=True)
+    order = np.argsort(keys, stable=True)
+    starts = starts_of(np.bincount(sources[kept], minlength=size))
     targets = graph.indices[kept[order]]
     draft.write(
         "lex_wordnet.step",

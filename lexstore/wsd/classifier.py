@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged, distinct, starts_of
+from lexstore.arrays import Array, Floats, Ragged, starts_of
 from lexstore.catalog import Catalog, Model
 
 from .features import Surroundings
@@ -52,11 +52,10 @@ class Labels(NamedTuple):
         stems = signatures.of_tokens(text)
         around = Ragged(stems.starts[[*text.sentence_starts, -1]], stems.values)
         around = around.take(np.searchsorted(text.sentence_starts, text.places, "right") - 1)
-        pairs = distinct(rows[around.owners()] << 32 | around.values)
         return labels._replace(
             feature_keys=Ragged(starts, cells.astype(np.int32)),
             feature_counts=Ragged(starts, counts),
-            stem_ids=Ragged.grouped(pairs >> 32, pairs.astype(np.int32), len(numbers)),
+            stem_ids=Ragged.of_sets(rows[around.owners()], around.values, len(numbers), np.int32),
         )
 
 

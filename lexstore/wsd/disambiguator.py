@@ -11,7 +11,7 @@ import numpy as np
 from lexstore.arrays import Floats, Ragged
 from lexstore.catalog import Catalog
 from lexstore.errors import LimitExceeded, check_choice
-from lexstore.scoring.request import Options, request_from, resolve
+from lexstore.scoring.request import Options, find_request
 
 from .inventory import Inventory
 from .knowledge import Knowledge, read_knowledge, trained_model
@@ -59,7 +59,7 @@ class Disambiguator:
             # Its own wordnet and words, though a thesaurus among its parents may have others.
             parents = map(catalog.find, anchor.parents)
             model = ",".join(each.name for each in parents if each.kind in ("wordnet", "lemmas"))
-        request = request_from(catalog, resolve(catalog, Options("path", model, lang=lang)))
+        request = find_request(catalog, Options("path", model, lang=lang))
         self._catalog, self._models = catalog, (request.wordnet, request.lexicon_a)
         self.inventory = catalog.load(Inventory, *self._models)
         self.label = trained.name if trained else request.label

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged, distinct, starts_of
+from lexstore.arrays import Array, Ragged, starts_of
 
 from .text import POS_OF_TAG, Text
 
@@ -74,7 +74,5 @@ class Surroundings:
         owners = np.repeat(np.arange(len(places)), stops - starts)
         tokens = np.arange(len(owners)) + (starts - starts_of(stops - starts)[:-1])[owners]
         kept = np.isin(self.tags, hashes(POS_OF_TAG))[tokens] & (tokens != places[owners])
-        keys = distinct(owners[kept] << 32 | mixed(0, self.lemmas)[tokens[kept]])
-        return Ragged(
-            starts_of(np.bincount(keys >> 32, minlength=len(places))), keys.astype(np.uint32)
-        )
+        lemmas = mixed(0, self.lemmas)[tokens[kept]]
+        return Ragged.of_sets(owners[kept], lemmas, len(places), np.uint32)
