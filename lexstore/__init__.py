@@ -3,6 +3,7 @@
 from lexstore.catalog import Model
 from lexstore.errors import (
     BadFile,
+    DamagedModel,
     Error,
     InvalidOption,
     LimitExceeded,
@@ -23,6 +24,7 @@ from lexstore.words import normalize
 
 __all__ = [
     "BadFile",
+    "DamagedModel",
     "Error",
     "Explanation",
     "InvalidOption",

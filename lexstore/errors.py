@@ -44,6 +44,10 @@ class ModelInUse(Error):
     """Other models were made from this one."""
 
 
+class DamagedModel(Error):
+    """A model's rows do not fit together, so it is not read."""
+
+
 class LimitExceeded(Error):
     """The input is past one of the documented limits."""
 

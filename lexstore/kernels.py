@@ -9,10 +9,13 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
+
+from lexstore.forks import WORKER_PREFIX
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -67,12 +70,15 @@ def _compile(kernel: FunctionType, formulas: tuple[tuple[str, FunctionType], ...
 
     copy = rebind(kernel, dict(formulas), compile_helper)
     copy.__qualname__ = f"{kernel.__name__}_{digest.hexdigest()[:12]}"
-    return njit(copy, error_model="numpy", nogil=True, cache=True)
+    dispatcher = njit(copy, error_model="numpy", nogil=True)
+    with suppress(RuntimeError):  # no folder can be written to, so each process compiles anew
+        dispatcher.enable_caching()
+    return dispatcher
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(CORES, thread_name_prefix="lexstore")
+    return ThreadPoolExecutor(CORES, WORKER_PREFIX)
 
 
 if hasattr(os, "register_at_fork"):

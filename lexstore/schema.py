@@ -1,11 +1,20 @@
 """Installs or upgrades a store's tables, views and functions, in one transaction."""
 
+import time
+from collections.abc import Iterable
+
 import jinja2
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
-from psycopg.errors import DeadlockDetected, LockNotAvailable
+from psycopg.errors import (
+    DeadlockDetected,
+    InvalidFunctionDefinition,
+    LockNotAvailable,
+    QueryCanceled,
+)
 
+from lexstore.corpus import tokenizer
 from lexstore.database.expressions import to_sql
 from lexstore.database.pool import ERROR_CODES, Database
 from lexstore.database.servers import Connection
@@ -29,10 +38,37 @@ _BECOME_OWNER = """
     SELECT set_config('role', pg_get_userbyid(nspowner), true)
     FROM pg_namespace WHERE nspname = 'lex_catalog'
 """
+_SCHEMAS = """
+    SELECT oid FROM pg_namespace
+    WHERE nspname ~ '^lex($|_)' AND pg_get_userbyid(nspowner) = current_role"""
+# In the order in which queries take their own locks: views, then the catalogue, then its tables.
+# LOCK on a view would reach the tables at once, so an ALTER that changes nothing stands in for it.
+_LOCKS = f"""
+    SELECT format(
+        CASE relkind WHEN 'v' THEN 'ALTER VIEW %s OWNER TO CURRENT_ROLE' ELSE 'LOCK %s' END,
+        oid::regclass)
+    FROM pg_class, LATERAL (SELECT relnamespace::regnamespace::text) AS of_schema (name)
+    WHERE relnamespace IN ({_SCHEMAS}) AND relkind IN ('v', 'r', 'p') AND NOT relispartition
+        AND name <> 'lex_access'
+    ORDER BY relkind <> 'v', name <> 'lex_default', name <> 'lex', relname <> 'model'"""
+# Under the second after which PostgreSQL would end a query that waits in a cycle with them.
+_TIME_FOR_ALL_LOCKS = "800 ms"
+# `xmin` changes whenever a function is replaced.
+_INTERNAL_FUNCTIONS = f"""
+    SELECT oid::regprocedure::text, xmin::text FROM pg_proc
+    WHERE pronamespace IN ({_SCHEMAS}) AND pronamespace::regnamespace::text <> 'lex'"""
+# Without CASCADE, so that it never takes an analyst's own object along.
+_EMPTY_LEX_MEASURE = """
+    SELECT 'DROP FUNCTION ' || string_agg(oid::regprocedure::text, ', ')
+    FROM pg_proc WHERE pronamespace = 'lex_measure'::regnamespace
+    UNION ALL
+    SELECT 'DROP TYPE ' || string_agg(oid::regclass::text, ', ')
+    FROM pg_class WHERE relnamespace = 'lex_measure'::regnamespace AND relkind = 'c'
+    ORDER BY 1"""
 
 
 def install(database: Database, if_changed: bool = False) -> None:
-    """Bring the database to this release. Views and functions are replaced in place."""
+    """Bring the database to this release. Queries wait meanwhile, and then go on."""
     with database.long_transaction() as connection:
         connection.execute(LOCK_SCHEMA)
         _check_server(connection)
@@ -44,14 +80,13 @@ def install(database: Database, if_changed: bool = False) -> None:
         connection.execute("SET LOCAL check_function_bodies = off")  # a body may call a later file
         connection.execute("CREATE SCHEMA IF NOT EXISTS lex_catalog")
         connection.execute(_BECOME_OWNER)
-        scripts = render_scripts()
-        # While this waits for a table, every new query of that table waits too.
+        scripts = render_scripts().values()
         connection.execute(f"SET LOCAL lock_timeout = '{SECONDS_FOR_LOCKS} s'")
         try:
+            _hold_back_queries(connection)
             _migrate(connection)
-            for script in scripts.values():
-                connection.execute(script.encode())
-        except (LockNotAvailable, DeadlockDetected):
+            _replace_definitions(connection, scripts)
+        except (LockNotAvailable, DeadlockDetected, QueryCanceled):
             raise Error(
                 "The store is busy with a load or a long query, so it was not upgraded. "
                 "Try again when that has ended."
@@ -59,6 +94,39 @@ def install(database: Database, if_changed: bool = False) -> None:
         connection.execute(
             "UPDATE lex_catalog.store SET release = %s, digest = %s", [stamp.release, stamp.digest]
         )
+
+
+def _hold_back_queries(connection: Connection) -> None:
+    """Take every lock before any change. An attempt that fails lets the waiting queries go."""
+    locks = "; ".join(statement for (statement,) in connection.execute(_LOCKS))
+    deadline = time.monotonic() + SECONDS_FOR_LOCKS
+    while locks:
+        try:
+            with connection.transaction():
+                connection.execute(f"SET LOCAL statement_timeout = '{_TIME_FOR_ALL_LOCKS}'")
+                connection.execute(f"DO $locks$ BEGIN {locks}; END $locks$")
+                connection.execute("SET LOCAL statement_timeout = 0")
+            return
+        except (QueryCanceled, DeadlockDetected):
+            if time.monotonic() > deadline:
+                raise
+
+
+def _replace_definitions(connection: Connection, scripts: Iterable[str]) -> None:
+    """Replace views and functions in place, since waiting queries still refer to them, and drop
+    the functions that this release no longer has."""
+    *definitions, access_rules = scripts
+    before = set(connection.execute(_INTERNAL_FUNCTIONS))
+    try:
+        with connection.transaction():
+            connection.execute("\n".join(definitions).encode())
+    except InvalidFunctionDefinition:  # an internal signature has changed
+        for (drop,) in connection.execute(_EMPTY_LEX_MEASURE).fetchall():
+            connection.execute(drop)
+        connection.execute("\n".join(definitions).encode())
+    if obsolete := before.intersection(connection.execute(_INTERNAL_FUNCTIONS)):
+        connection.execute(f"DROP FUNCTION {', '.join(name for name, _ in obsolete)}")
+    connection.execute(access_rules.encode())
 
 
 def render_scripts() -> dict[str, str]:
@@ -80,6 +148,7 @@ def render_scripts() -> dict[str, str]:
         to_sql=to_sql,
         error_codes={kind.__name__: code for code, kind in ERROR_CODES.items()},
         letter_folds=letter_folds(),
+        tokenizer=tokenizer,
         vocabulary=vocabulary,
         walks=walks,
     )

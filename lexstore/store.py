@@ -10,12 +10,12 @@ from lexstore.applications.paraphrases.rules import Paraphrase, find_paraphrases
 from lexstore.applications.relations.neighbors import TypedNeighbor, typed_neighbors
 from lexstore.catalog import Catalog, Model, ModelReplaced, private_readers
 from lexstore.database.pool import Database, Parameters
-from lexstore.errors import InvalidOption
+from lexstore.forks import delays_forks, this_thread
 from lexstore.parameters import File
 from lexstore.scoring.request import Options
 from lexstore.scoring.results import Explanation, Neighbor
 from lexstore.scoring.routes import Routes
-from lexstore.scoring.terms import text_of
+from lexstore.scoring.terms import as_count, text_of
 
 if TYPE_CHECKING:
     from lexstore.applications.relations.placement import Suggestion
@@ -64,14 +64,16 @@ class Store:
         """How alike two words or synsets are; None for an unknown word or an undefined score."""
         options = (measure, model, pos, lang, pos_b, lang_b, exact)
         # Programs call this in tight loops, where each further Python call shows.
-        route = self.routes.get(options)
-        if route is None or route.fresh_until < monotonic():
-            route = self.routes.fresh(*options)
-        try:
-            return (route.scorer or route).similarity(a, b)
-        except ModelReplaced:
-            return route.similarity(a, b)
+        with this_thread.in_call:
+            route = self.routes.get(options)
+            if route is None or route.fresh_until < monotonic():
+                route = self.routes.fresh(*options)
+            try:
+                return (route.scorer or route).similarity(a, b)
+            except (ModelReplaced, TypeError):
+                return route.similarity(text_of(a), text_of(b))
 
+    @delays_forks
     def similarities(
         self,
         a: Iterable[Any],
@@ -88,6 +90,7 @@ class Store:
         route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
         return route.similarities(a, b)
 
+    @delays_forks
     def matrix(
         self,
         rows: Iterable[Any],
@@ -104,6 +107,7 @@ class Store:
         route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
         return route.matrix(rows, columns)
 
+    @delays_forks
     def nearest(
         self,
         word: "str | Synset",
@@ -119,6 +123,7 @@ class Store:
         """The `k` words closest to a word, or synsets to a synset, closest first."""
         return self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact).nearest(word, k)
 
+    @delays_forks
     def explain(
         self,
         a: "str | Synset",
@@ -138,24 +143,26 @@ class Store:
         )
         return Explanation(*row)
 
+    @delays_forks
     def analogy(
         self, a: str, b: str, c: str, model: str | None = None, k: int = 10
     ) -> list[Neighbor]:
         """`a` is to `b` as `c` is to what? From a vectors model; none if a word is unknown."""
-        if k < 0:
-            raise InvalidOption(f"k is the number of answers, and cannot be {k}.")
         name = self.catalog.find(model, "vectors").name
         scorer = self.routes.fresh(*Options("cosine", name)).in_memory()
-        return cast("DenseScorer", scorer).analogy(a, b, c, k)
+        return cast("DenseScorer", scorer).analogy(text_of(a), text_of(b), text_of(c), as_count(k))
 
+    @delays_forks
     def preload(self, measure: str, model: str | None = None, **options: Any) -> None:
         """Read a measure's models into memory now, rather than when queries have made it pay."""
         self.routes.fresh(*Options(measure, model, **options)).in_memory()
 
+    @delays_forks
     def model_label(self, measure: str, model: str | None = None, **options: Any) -> str:
         """The names of the models that a query with these options would use."""
         return self.routes.fresh(*Options(measure, model, **options)).request.label
 
+    @delays_forks
     def wordnet(self, model: str | None = None, lang: str | None = None) -> "Wordnet":
         """A wordnet to walk through, with its words in one language."""
         from lexstore.wordnet.navigation import Wordnet
@@ -163,6 +170,7 @@ class Store:
         request = self.routes.fresh("path", model, None, lang, None, None, False).request
         return self.catalog.load(Wordnet, request.wordnet, request.lexicon_a)
 
+    @delays_forks
     def disambiguate(
         self,
         text: str | Path,
@@ -180,10 +188,12 @@ class Store:
         disambiguator = Disambiguator(self.catalog, method, model, lang)
         return disambiguator.senses(disambiguator.read(text, encoding))
 
+    @delays_forks
     def paraphrases(self, pattern: str, model: str | None = None, k: int = 20) -> list[Paraphrase]:
         """Other ways to say a pattern such as "X write Y", best first; none for an unknown one."""
         return find_paraphrases(self.database, pattern, model, k)
 
+    @delays_forks
     def typed_neighbors(
         self,
         word: str,
@@ -195,8 +205,11 @@ class Store:
         k: int = 10,
     ) -> list[TypedNeighbor]:
         """A word's neighbours in a thesaurus, space or vectors, with what each is to the word."""
-        return typed_neighbors(self.database, word, model, measure, patterns, wordnet, pos, k)
+        return typed_neighbors(
+            self.database, word, model, measure, patterns, wordnet, pos, as_count(k)
+        )
 
+    @delays_forks
     def suggest_hypernyms(
         self,
         word: str,
@@ -210,6 +223,7 @@ class Store:
 
         return suggest_hypernyms(self, word, model, wordnet, pos, k)
 
+    @delays_forks
     def text_similarity(
         self,
         a: str,
@@ -239,18 +253,21 @@ class Store:
         """Drop a model and, if `dependents` is true, those made from it. Returns their names."""
         return self.catalog.drop(name, dependents)
 
+    @delays_forks
     def export(self, name: str, path: File, format: str | None = None) -> None:
         """Write a model to a file: an archive, unless `format` or the suffix says otherwise."""
         from lexstore.sharing.formats import export
 
         export(self.catalog, name, path, format)
 
+    @delays_forks
     def import_archive(self, path: File, name: str | None = None, replace: bool = False) -> Model:
         """Add an exported model, with those that it was made from."""
         from lexstore.sharing.archive import import_archive
 
         return import_archive(self.catalog, path, name, replace)
 
+    @delays_forks
     def check(self, name: str | None = None) -> list["Problem"]:
         """Verify one model or all against their checksums. Returns what is wrong."""
         from lexstore.sharing.integrity import check

@@ -19,9 +19,14 @@ def normalize(word: str) -> str:
     return " ".join(word.lower().replace("_", " ").split())
 
 
+def lower_case(word: str) -> str:
+    """For display. Python's own adds a dot to the i of İ, which `normalize` does not."""
+    return word.replace("İ", "i").lower()
+
+
 def _lower(text: str) -> str:
     # One character for one, whatever its neighbours, so that SQL's translate() can follow.
-    return text.replace("İ", "i").lower().replace("ς", "σ")
+    return lower_case(text).replace("ς", "σ")
 
 
 def letter_folds() -> dict[str, str]:

@@ -7,14 +7,8 @@ import numpy as np
 
 from lexstore import BadFile, Model, Store
 from lexstore.arrays import Ragged
-from lexstore.corpus.reader import (
-    Corpus,
-    CorpusReader,
-    Format,
-    TextColumn,
-    describe_corpus,
-    whole_sentences,
-)
+from lexstore.corpus.files import Corpus, Format, TextColumn, describe_corpus
+from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.stop_words import ENGLISH, stop_list
 from lexstore.corpus.tokens import Token
 from lexstore.counts.concepts import CREDITS, Concepts

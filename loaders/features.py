@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from lexstore import Model, Store
-from lexstore.corpus.tokens import part_of_speech
-from lexstore.files.sources import Source, describe_sources, open_source
-from lexstore.files.tables import DelimitedTable
+from lexstore.corpus.tags import part_of_speech
+from lexstore.files.sources import describe_sources, open_source
+from lexstore.files.tables import Role, Table, with_columns
 from lexstore.measures.weights import DEFAULT_WEIGHT
 from lexstore.parameters import Encoding, File, NewName, Replace
 from lexstore.spaces.counts import FeatureTable
@@ -17,11 +17,14 @@ from lexstore.spaces.exchange import ready_table
 from lexstore.spaces.shards import Workspace
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.spaces.writing import write_space
-from lexstore.words import MAX_WORD_LENGTH
+from lexstore.words import MAX_WORD_LENGTH, PARTS_OF_SPEECH
 
-_WORD = ("word", "lemma", "term", "target")
-_FEATURE = ("feature", "context")
-_COUNT = ("count", "frequency", "freq", "n")
+_COLUMNS = (
+    Role("word", ("word", "lemma", "term", "target")),
+    Role("feature", ("feature", "context")),
+    Role("count", ("count", "frequency", "freq", "n"), is_number=True),
+)
+_POS = Role("part of speech", ("pos",), values=PARTS_OF_SPEECH)
 # So that no weight overflows or vanishes in single precision.
 _SMALLEST_COUNT, _LARGEST_COUNT = 1e-30, 1e30
 
@@ -33,6 +36,7 @@ def load_features(
     *,
     weight: WeightName = DEFAULT_WEIGHT,
     lang: Annotated[str | None, "The words' language, as it or ita."] = None,
+    columns: Annotated[str | None, "The columns of words, features and counts, as 2,3,5."] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
@@ -45,19 +49,14 @@ def load_features(
     ):
         draft.language, draft.sources = lang, describe_sources(table)
         with open_source(table, encoding) as source:
-            counts = _read(source, workspace)
+            counts = _read(Table(source, [*with_columns(_COLUMNS, columns), _POS]), workspace)
         write_space(draft, counts, formula)
     return draft.model
 
 
-def _read(source: Source, workspace: Workspace) -> FeatureTable:
-    table = DelimitedTable(source, (*_WORD, *_FEATURE, *_COUNT))
-    if table.header is None and table.width != 3:
-        raise source.error("needs three columns (word, feature, count), or a header naming them")
-    word_at, feature_at, count_at = (
-        table.require(*names, position=at) for at, names in enumerate((_WORD, _FEATURE, _COUNT))
-    )
-    pos_at = table.column("pos")
+def _read(table: Table, workspace: Workspace) -> FeatureTable:
+    source, pos_at = table.source, table.places.get(_POS.name)
+    word_at, feature_at, count_at = (table.places[role.name] for role in _COLUMNS)
     words: dict[tuple[str, str], int] = {}
     features: dict[str, int] = {}
     rows, columns, counts = array("i"), array("i"), array("d")

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from lexstore import Model, Store
-from lexstore.files.sources import Source, describe_sources, open_sources
-from lexstore.files.tables import DelimitedTable
+from lexstore.files.sources import describe_sources, open_tables
+from lexstore.files.tables import Role, Table, with_columns
 from lexstore.measures.links import IN, OUT, direction
 from lexstore.parameters import Encoding, File, NewName, Replace
 from lexstore.spaces.exchange import ready_table
@@ -20,6 +20,7 @@ from lexstore.words import MAX_WORD_LENGTH, normalize
 
 _SOURCE = ("source", "from", "link source", "src", "page", "page title from", "source title")
 _TARGET = ("target", "to", "link target", "dst", "link", "page title to", "target title")
+_COLUMNS = (Role("source", (*_SOURCE, "from node id")), Role("target", (*_TARGET, "to node id")))
 
 
 def load_links(
@@ -28,6 +29,7 @@ def load_links(
     path: Annotated[Sequence[File] | File, "Tables with a source and a target title in each row."],
     *,
     lang: Annotated[str | None, "The titles' language, as it or ita."] = None,
+    columns: Annotated[str | None, "The columns of sources and targets, as from,to or 1,2."] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
@@ -36,8 +38,8 @@ def load_links(
         draft.language, draft.sources = lang, describe_sources(path)
         spellings: dict[str, int] = {}
         ends = array("i")
-        for source in open_sources(path, encoding):
-            _read(source, spellings, ends)
+        for source in open_tables(path, encoding):
+            _read(Table(source, with_columns(_COLUMNS, columns)), spellings, ends)
         pages: dict[str, int] = {}
         page_of = np.array([pages.setdefault(_decoded(each), len(pages)) for each in spellings])
         sources, targets = page_of[np.asarray(ends)].reshape(-1, 2).T
@@ -55,14 +57,10 @@ def load_links(
     return draft.model
 
 
-def _read(source: Source, spellings: dict[str, int], ends: "array[int]") -> None:
-    table, before = DelimitedTable(source, (*_SOURCE, *_TARGET)), len(ends)
-    if table.header is None and table.width != 2:
-        raise source.error("needs two columns of titles, or a header with source and target")
-    columns = table.require(*_SOURCE, position=0), table.require(*_TARGET, position=1)
+def _read(table: Table, spellings: dict[str, int], ends: "array[int]") -> None:
+    source, before = table.source, len(ends)
+    columns = [table.places[role.name] for role in _COLUMNS]
     for line, cells in table:
-        if cells[0].startswith("#"):  # no wiki allows this in a title
-            continue
         for column in columns:
             if (title := cells[column]) not in spellings:
                 if not 0 < len(_decoded(title)) <= MAX_WORD_LENGTH:

@@ -17,6 +17,7 @@ Attributes = dict[str, str]
 
 MAX_DEPTH = 50
 
+_SYNSET_ELEMENTS = ("Synset", "Definition", "Example", "SynsetRelation")
 _UNRANKED = 1 << 30
 _OFFSET = re.compile(r"(?<!\d)(\d{8})-([nvars])$")
 _KEY_IN_ID = re.compile(r".*__(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d\d)?")
@@ -34,6 +35,16 @@ class _Sense(NamedTuple):
     synset_id: str
     pos: str
     line: int
+
+
+class OtherLexicons(InvalidOption):
+    """A file does not hold the lexicon that is wanted."""
+
+    def __init__(self, label: str, lexicons: list[str]) -> None:
+        super().__init__(
+            f"{label} holds these lexicons: {', '.join(lexicons)}. Pick one with --lexicon."
+        )
+        self.lexicons = lexicons
 
 
 def read_lmf(source: Source, lexicon: str | None) -> Contents:
@@ -66,8 +77,9 @@ class _Reader:
         self.lines: dict[str, int] = {}  # where each id is defined
         self.duplicates: list[str] = []
         self.senses: list[_Sense] = []
-        self.members: dict[int, list[str]] = {}
-        self.synset_relations: list[tuple[int, str, str, int]] = []
+        self.members: dict[str, list[str]] = {}
+        self.lexicon_of: list[str] = []  # for each synset
+        self.synset_relations: list[tuple[str, str, str, int]] = []
         self.sense_relations: list[tuple[_Sense, str, str, int]] = []
         self.frames: dict[str, str] = {}
         self.frames_by_sense: dict[str, list[str]] = {}
@@ -122,6 +134,9 @@ class _Reader:
                 }
                 self.contents.language = attributes["language"]
                 self.contents.licence = attributes.get("license")
+            elif self.wanted:  # its senses may belong to this lexicon's synsets
+                self.handlers = {name: getattr(self, name) for name in _SYNSET_ELEMENTS}
+                self.owner = None
 
     def _define(self, identifier: str) -> int:
         line = self.parser.CurrentLineNumber
@@ -197,8 +212,9 @@ class _Reader:
             line=self._define(identifier),
         )
         if " " in (members := attributes.get("members", "")):
-            self.members[len(self.contents.synsets)] = members.split()
+            self.members[identifier] = members.split()
         self.contents.synsets.append(self.owner)
+        self.lexicon_of.append(self.lexicons[-1])
 
     def Definition(self, _: Attributes) -> None:
         self._on_text(self._add_definition)
@@ -215,7 +231,7 @@ class _Reader:
             self.owner.examples = [*self.owner.examples, text]
 
     def SynsetRelation(self, attributes: Attributes) -> None:
-        source, line = len(self.contents.synsets) - 1, self.parser.CurrentLineNumber
+        source, line = self.contents.synsets[-1].source_id, self.parser.CurrentLineNumber
         self.synset_relations.append((source, _kind(attributes), attributes["target"], line))
 
     def finish(self) -> Contents:
@@ -224,22 +240,30 @@ class _Reader:
             listed = "\n  ".join(self.duplicates[:10])
             ids = counted(len(self.duplicates), "ids")
             raise BadFile(self.contents.label, f"repeats {ids}, which must be unique:\n  {listed}")
+        self._drop_unused_lexicons()
         places = {synset.source_id: place for place, synset in enumerate(self.contents.synsets)}
         self._link_senses(places)
         self._link_relations(places)
         return self.contents
 
     def _check_choice(self) -> None:
-        label, valid = self.contents.label, ", ".join(self.lexicons)
+        label = self.contents.label
         if self.wanted in self.extensions or (self.extensions and not self.lexicons):
             name = self.wanted or self.extensions[0]
             raise BadFile(label, f"{name} is a lexicon extension. Merge it into its lexicon first.")
         if not self.lexicons:
             raise BadFile(label, "holds no Lexicon element, so it is not WN-LMF")
         if self.wanted not in self.lexicons and (self.wanted or len(self.lexicons) > 1):
-            raise InvalidOption(f"{label} holds these lexicons: {valid}. Pick one with --lexicon.")
+            raise OtherLexicons(label, self.lexicons)
         for extension in self.extensions:
             self.contents.report(f"the lexicon extension {extension} was not applied")
+
+    def _drop_unused_lexicons(self) -> None:
+        if len(self.lexicons) > 1:
+            owners = list(zip(self.contents.synsets, self.lexicon_of, strict=True))
+            meant = {sense.synset_id for sense in self.senses}
+            used = {self.wanted} | {name for synset, name in owners if synset.source_id in meant}
+            self.contents.synsets = [synset for synset, name in owners if name in used]
 
     def _link_senses(self, places: dict[str, int]) -> None:
         contents = self.contents
@@ -256,7 +280,9 @@ class _Reader:
                 entry.frames = named + self.frames_by_sense.get(sense.id, [])
             members[entry.synset].append(sense)
             contents.senses.append(entry)
-        for place, order in self.members.items():  # which lists either senses or entries
+        for synset_id, order in self.members.items():  # which lists either senses or entries
+            if (place := places.get(synset_id)) is None:
+                continue
             ranks = dict(zip(order, range(len(order)), strict=True))
             members[place].sort(key=lambda s: ranks.get(s.id, ranks.get(s.entry_id, _UNRANKED)))
         for synset, senses in zip(contents.synsets, members, strict=True):
@@ -273,9 +299,9 @@ class _Reader:
             self.contents.report(f"the {kind} {target} is missing, so it was left out", line)
 
         for source, kind, target, line in self.synset_relations:
-            if target in places:
-                relations.append((source, places[target], kind, None, None))
-            else:
+            if source in places and target in places:
+                relations.append((places[source], places[target], kind, None, None))
+            elif source in places:
                 dangling(kind, target, line)
         # Some files state the hierarchy in one direction only. Repeats are dropped on storing.
         relations += [

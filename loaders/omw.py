@@ -19,6 +19,7 @@ _ROW = re.compile(
     r"(lemma|def|exe)\b([^\t,; |]*) *\3(.*)",
     re.I,
 )
+_EXPECTED = "expected a row such as `02084071-n  ita:lemma  cane`"
 _LOOKS_LIKE_ROW = re.compile(r'\s*"?\d{4}')
 
 
@@ -63,6 +64,7 @@ def _read(source: Source, lang: str | None) -> Contents:
     wanted = language_codes(lang) if lang else None
     places: dict[str, int] = {}
     languages: dict[str, None] = {}
+    strays: list[int] = []
     for number, line in source.lines():
         row = _ROW.match(line)
         if row is None:
@@ -70,7 +72,8 @@ def _read(source: Source, lang: str | None) -> Contents:
             if header[0].startswith("#") and len(header) >= 4 and not contents.licence:
                 contents.language, contents.licence = lang or header[1].strip(), header[3].strip()
             elif _LOOKS_LIKE_ROW.match(line) or (places and line.strip('\t,;" ')[:1] not in "#"):
-                raise source.error("expected a row such as `02084071-n  ita:lemma  cane`", number)
+                strays.append(number)
+                contents.report(f"{_EXPECTED}, so this one was left out", number)
             continue
         offset, pos, separator, language, field, subfield, rest = row.groups()
         if language:
@@ -95,6 +98,8 @@ def _read(source: Source, lang: str | None) -> Contents:
             if lemma not in synset.lemmas:
                 synset.lemmas.append(lemma)
                 contents.senses.append(SenseEntry(lemma, place))
+    if strays and not languages and not places:
+        raise source.error(_EXPECTED, strays[0])
     if not lang and len(languages) > 1:
         raise InvalidOption(f"{source.label} holds {', '.join(languages)}. Pick one with --lang.")
     contents.language = lang or next(iter(languages), contents.language)

@@ -6,7 +6,8 @@ from lexstore import InvalidOption, LimitExceeded, Model, Store
 from lexstore.applications.paraphrases.paths import count_patterns
 from lexstore.applications.paraphrases.ranking import find_rules, weigh_slots
 from lexstore.arrays import Ragged
-from lexstore.corpus.reader import Corpus, CorpusReader, describe_corpus
+from lexstore.corpus.files import Corpus, describe_corpus
+from lexstore.corpus.reader import CorpusReader
 from lexstore.parameters import Encoding, NewName, Replace
 from lexstore.spaces.weighting import WeightName, find_weight
 

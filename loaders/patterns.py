@@ -5,12 +5,12 @@ from collections import Counter
 from lexstore import InvalidOption, Model, Store
 from lexstore.applications.relations.patterns import TRIGGERS, find_pairs
 from lexstore.corpus.documents import read_sentences
-from lexstore.corpus.reader import Corpus, Format, TextColumn, describe_corpus
+from lexstore.corpus.files import Corpus, Format, TextColumn, describe_corpus
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.corpus.tags import universal_tag
 from lexstore.parameters import Encoding, NewName, Replace
 from lexstore.words import normalize
 from lexstore.wsd.tagging import Annotator
-from lexstore.wsd.text import universal_tag
 
 _MAX_LEMMA_LENGTH = 100
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 from lexstore import InvalidOption, Model, Store
+from lexstore.corpus.files import Corpus, Format, TextColumn, describe_corpus
 from lexstore.corpus.phrases import Phrases
-from lexstore.corpus.reader import Corpus, CorpusReader, Format, TextColumn, describe_corpus
+from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.stop_words import ENGLISH, stop_list
 from lexstore.corpus.terms import read_terms
 from lexstore.errors import check_choice
@@ -68,7 +69,7 @@ def load_space(
         pos=_parts_of_speech(pos) or (PARTS_OF_SPEECH if is_parsed else ()),
         any_pos_as_feature=is_parsed,
         stop_words=stop_list(stop_words, encoding) if stop_words else (),
-        terms=_terms(store, terms, encoding) if terms else None,
+        terms=_terms(store, terms, encoding, parents) if terms else None,
         min_count=min_count,
     )
     options = {"context": context, "weight": formula.__name__, "min_count": min_count, "case": case}
@@ -139,10 +140,15 @@ def _base_form(store: Store, wordnet: Model) -> Callable[[str, str | None], str]
     return base_form
 
 
-def _terms(store: Store, source: str, encoding: str) -> Phrases:
+def _terms(store: Store, source: str, encoding: str, parents: list[Model]) -> Phrases:
     if Path(source).expanduser().exists() or source not in {m.name for m in store.models()}:
         return read_terms(source, encoding)
     wordnet = store.catalog.find(source, "wordnet")
+    if wordnet.is_private and wordnet not in parents:
+        raise InvalidOption(
+            f"{source} is private, and the space would show its terms. "
+            f"Add --wordnet {source}, which keeps the space as private."
+        )
     return store.catalog.load(Lexicon, wordnet, wordnet).phrases
 
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from lexstore import BadFile, InvalidOption, Model, Store
 from lexstore.catalog.draft import Draft
-from lexstore.corpus.formats import is_note
-from lexstore.corpus.reader import CorpusReader, Format, TextColumn, describe_corpus
-from lexstore.files.sources import as_paths, describe_sources, open_sources
+from lexstore.corpus.files import Format, TextColumn, describe_corpus
+from lexstore.corpus.reader import CorpusReader
+from lexstore.files.sources import as_paths, describe_sources, open_tables
 from lexstore.parameters import Encoding, File, NewName, Replace
 from lexstore.progress import say
 from lexstore.vectors.training import Training
@@ -87,9 +87,8 @@ def _given(**values: Any) -> dict[str, Any]:
 
 
 def _batches(paths: Paths, encoding: str) -> Iterator[Batch]:
-    named = set(map(str, as_paths(paths)))
     first: tuple[str, int] | None = None
-    for source in open_sources(paths, encoding, lambda at: at in named or not is_note(at, False)):
+    for source in open_tables(paths, encoding):
         for batch in read_vectors(source):
             dimensions = batch.vectors.shape[1]
             first = first or (source.name, dimensions)

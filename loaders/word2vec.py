@@ -1,30 +1,35 @@
 """Reads word2vec's text and binary formats, and their twins: GloVe and fastText's `.vec`."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice, takewhile
 from statistics import mode
-from typing import IO, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow
 import pyarrow.compute
-import webencodings
 
 from lexstore.arrays import Array
+from lexstore.files.delimited import open_rows
+from lexstore.files.records import readable
 from lexstore.files.sources import Source
+from lexstore.progress import counted, say
 from lexstore.vectors.writing import MAX_DIMENSIONS
 
 # Products are summed in single precision, where larger values would overflow.
 MAX_VALUE = 1e15
 
 _SAMPLE_LINES = 50
+_TABLE_ROWS_A_BATCH = 1000
 _MAX_WORD_BYTES = 100_000
 _SIZE_LINE = r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n"
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE | re.A)
 # "Apollo 11" and "Web 2.0" are words, but a word that ends like this has a number too many.
 _SPARE_NUMBER = re.compile(r" (?:-\d[\d.]*|0\.\d+|\d+\.\d{3,})(?:[eE][-+]?\d+)?$")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_COMMAS_OR_SEMICOLONS = re.compile(rb'[,;]"?-?\d[-\d.,eE]*"?[,;]"?-?\d[-\d.,eE]*"?[,;]*[\r\n]')
 _OTHER_FORMATS = {
     rb"\xba\x16\x4f\x2f|[^\0].\0\0.\0\0\0": "is a model in fastText's own format. Load its .vec "
     "file, which gensim's load_facebook_vectors(...).save_word2vec_format(...) can also write.",
@@ -40,26 +45,48 @@ class Batch(NamedTuple):
 
 def read_vectors(source: Source) -> Iterator[Batch]:
     """A file's words and vectors, in order. Its content tells its format."""
-    head = source.read()
+    head = source.peek()
     for start, advice in _OTHER_FORMATS.items():
         if re.match(start, head, re.DOTALL):
             raise source.error(advice)
     size_line = re.match(_SIZE_LINE.encode(), head)
-    if size_line and _is_binary(body := head[size_line.end() :], int(size_line[2])):
-        batches = _binary_batches(source, body, _checked_dimensions(source, int(size_line[2])))
-        return _counted(source, batches, int(size_line[1]))
-    stream = cast(IO[bytes], _Rewound(head, source))
-    return _read_text(replace(source, stream=stream, on_read=lambda _: None))
+    if size_line and _is_binary(head[size_line.end() :], int(size_line[2])):
+        dimensions = _checked_dimensions(source, int(size_line[2]))
+        batches = _binary_batches(source, source.read()[size_line.end() :], dimensions)
+        return _whole_words(source, _counted(source, batches, int(size_line[1])))
+    return _whole_words(source, _read_text(source))
 
 
-class _Rewound:
-    """A source from its start, after its head has been read."""
+def _whole_words(source: Source, batches: Iterable[Batch]) -> Iterator[Batch]:
+    """word2vec's own tool cuts long words, even inside a character. Those are left out."""
+    cut, total = [], 0
+    for words, vectors in batches:
+        total += len(words)
+        if _UNDECODED.search("".join(words)):
+            for word in filter(_UNDECODED.search, words):
+                if not _is_cut_short(word, source.encoding):
+                    raise source.error(
+                        f"the word {word[:40]!a} is not {source.encoding} text. Either the file "
+                        "is damaged, or it needs its encoding named, as in --encoding windows-1252."
+                    )
+                cut.append(word)
+            rows = [row for row, word in enumerate(words) if not _UNDECODED.search(word)]
+            words, vectors = [words[row] for row in rows], vectors[rows]
+        yield Batch(words, vectors)
+    if cut:
+        example = _UNDECODED.sub("", cut[0])[:40]
+        say(
+            f"{source.name}: left out {counted(len(cut), 'words')} of {total:,}, cut inside a "
+            f"character, first {example!r}. If none is, name the file's --encoding."
+        )
 
-    def __init__(self, head: bytes, source: Source) -> None:
-        self._blocks = chain([head], iter(source.read, b""))
 
-    def read(self, _size: int) -> bytes:
-        return next(self._blocks, b"")
+def _is_cut_short(word: str, encoding: str) -> bool:
+    try:
+        codecs.getincrementaldecoder(encoding)().decode(word.encode(encoding, "surrogateescape"))
+    except UnicodeError:
+        return False
+    return True
 
 
 def _is_binary(body: bytes, dimensions: int) -> bool:
@@ -70,19 +97,13 @@ def _is_binary(body: bytes, dimensions: int) -> bool:
 
 def _binary_batches(source: Source, data: bytes, dimensions: int) -> Iterator[Batch]:
     """Each word is followed by a space, its vector's bytes, and perhaps a line feed."""
-    size, decode = 4 * dimensions, webencodings.lookup(source.encoding).codec_info.decode
+    size = 4 * dimensions
     for block in chain([b""], iter(source.read, b"")):
         data += block
         start, words, vectors = 0, [], []
         while 0 <= (space := data.find(b" ", start)) < len(data) - size:
             word, start = data[start:space].lstrip(b"\n"), space + 1 + size
-            try:
-                words.append(decode(word)[0])
-            except UnicodeDecodeError:
-                raise source.error(
-                    f"the word {word[:40]!r} is not {source.encoding} text. Either the file is "
-                    "damaged, or it needs its encoding named, as in --encoding windows-1252."
-                ) from None
+            words.append(word.decode(source.encoding, "surrogateescape"))
             vectors.append(data[space + 1 : start])
         data = data[start:]
         if len(data) > size + _MAX_WORD_BYTES or "\0" in "".join(words):
@@ -94,15 +115,21 @@ def _binary_batches(source: Source, data: bytes, dimensions: int) -> Iterator[Ba
 
 
 def _read_text(source: Source) -> Iterator[Batch]:
-    blocks = filter(None, (_rows(*block) for block in source.blocks()))
+    head = source.peek().replace(b"\0", b"")[:1_000_000]
+    separated = len(_COMMAS_OR_SEMICOLONS.findall(head))
+    if is_table := source.is_sheet or 2 * separated > len(head.splitlines()):
+        blocks = _table_rows(source)
+    else:
+        blocks = filter(None, (_rows(*block) for block in source.blocks("surrogateescape")))
     rows: list[tuple[int, str]] = []
     while len(rows) < _SAMPLE_LINES and (block := next(blocks, None)):
         rows += block
-    size_line = re.fullmatch(_SIZE_LINE, f"{rows[0][1]}\n") if rows else None
-    if size_line:
+    size_line = re.fullmatch(_SIZE_LINE, f"{rows[0][1]}\n") if rows and not is_table else None
+    if size_line or (len(rows) > 1 and _is_header(rows[0][1])):
         del rows[0]
     if not rows:
         raise source.error("holds no vectors")
+    _check_first_column(source, rows[:_SAMPLE_LINES])
     widths = [_numbers_at_end(text) for _, text in islice(rows, _SAMPLE_LINES)]
     dimensions = int(size_line[2]) if size_line else mode(widths)
     if not any(widths) or not dimensions:
@@ -116,6 +143,36 @@ def _read_text(source: Source) -> Iterator[Batch]:
     _checked_dimensions(source, dimensions)
     batches = (_text_batch(source, each, dimensions) for each in chain([rows], blocks))
     return _counted(source, batches, int(size_line[1])) if size_line else batches
+
+
+def _table_rows(source: Source) -> Iterator[list[tuple[int, str]]]:
+    """The rows of CSV or of a sheet, as if spaces divided them and points marked decimals."""
+    _, rows = open_rows(source, lambda _: None, least_width=2)
+    spaced = (
+        (line, f"{word} {' '.join(numbers).replace(',', '.')}".rstrip())
+        for line, (word, *numbers) in rows
+    )
+    return iter(lambda: list(islice(spaced, _TABLE_ROWS_A_BATCH)), [])
+
+
+def _is_header(text: str) -> bool:
+    """Whether a row numbers the dimensions, as pandas and R write it: `word V1 V2 V3`."""
+    fields = _fields(text)
+    numbers = [found[1] for each in fields if (found := re.fullmatch(r"[^\d.-]*(\d+)", each))]
+    counts = ([str(first + n) for n in range(len(numbers))] for first in (0, 1))
+    is_named = not _NUMBER.fullmatch(fields[-1]) or text.startswith(" ") or len(numbers) > 3
+    return len(numbers) >= max(len(fields) - 2, 2) and numbers in counts and is_named
+
+
+def _check_first_column(source: Source, rows: list[tuple[int, str]]) -> None:
+    """Whole numbers may be the names of a graph's nodes, but fractions and row numbers are not."""
+    line, starts = rows[0][0], [[*_fields(text), ""][:2] for _, text in rows]
+    fractions = sum(bool(_NUMBER.fullmatch(first)) and "." in first for first, _ in starts)
+    if 2 * fractions > len(rows):
+        raise source.error("has numbers but no words. Put each word in front of its vector.", line)
+    if all(first.isdecimal() and not _NUMBER.fullmatch(second) for first, second in starts[:3]):
+        cause = "has a column of row numbers before its words. Save it without one (index=False)."
+        raise source.error(cause, line)
 
 
 def _rows(first_line: int, block: str) -> list[tuple[int, str]]:
@@ -143,7 +200,7 @@ def _text_batch(source: Source, rows: list[tuple[int, str]], dimensions: int) ->
     try:
         cells = pyarrow.compute.split_pattern(pyarrow.array(numbers), " ").values
         matrix = cells.cast(pyarrow.float64()).to_numpy().reshape(-1, dimensions)
-    except pyarrow.ArrowInvalid:
+    except (pyarrow.ArrowInvalid, UnicodeEncodeError):
         parsed = (_split_untidy(source, *row, dimensions)[1].split() for row in rows)
         matrix = np.array(list(parsed), np.float64)
     return _in_range(source, words, matrix, [line for line, _ in rows])
@@ -160,7 +217,8 @@ def _split_untidy(source: Source, line: int, text: str, dimensions: int) -> tupl
         raise source.error(f"expected a word and {dimensions} numbers, and found {found}", line)
     for number in numbers:
         if not _NUMBER.fullmatch(number):
-            cause = f'expected a word and {dimensions} numbers, and found "{number[:40]}" for one'
+            shown = readable(number[:40])
+            cause = f'expected a word and {dimensions} numbers, and found "{shown}" for one'
             raise source.error(cause, line)
     return word, " ".join(numbers)
 

@@ -12,7 +12,7 @@ from lexstore.wordnet.vocabulary import HIERARCHY
 from lexstore.wordnet.writing import write_overlay, write_wordnet
 
 from .ili import assign_ili, link_by_ili
-from .lmf import read_lmf
+from .lmf import OtherLexicons, read_lmf
 from .wndb import is_wndb_file, read_wndb
 
 _ARCHIVES = {".zip", ".tar", ".tgz"}
@@ -70,11 +70,22 @@ def read_wordnet(
     sources = open_sources(
         path, wanted=lambda label: ".xml" in Path(label).name.lower() or not is_collection
     )
-    found = [read_lmf(source, lexicon) for source in sources]
-    if len(found) != 1:
-        cause = "several WN-LMF files. Name one." if found else "no data.noun and no WN-LMF file"
-        raise BadFile(path, f"holds {cause}")
-    return found[0]
+    found, others, faults = [], [], []
+    for source in sources:
+        try:
+            found.append(read_lmf(source, lexicon))
+        except OtherLexicons as refusal:
+            others += refusal.lexicons
+        except BadFile as fault:  # perhaps of a file that is not the one wanted
+            faults.append(fault)
+    if len(found) == 1 and (lexicon or not (others or faults)):
+        return found[0]
+    if faults:
+        raise faults[0]
+    if others and not found:
+        raise OtherLexicons(str(path), others)
+    cause = "several WN-LMF files. Name one, or give --lexicon."
+    raise BadFile(path, f"holds {cause if found else 'no data.noun and no WN-LMF file'}")
 
 
 def _base_wordnet(store: Store, contents: Contents, named: str | None, name: str) -> Model | None:
@@ -83,6 +94,6 @@ def _base_wordnet(store: Store, contents: Contents, named: str | None, name: str
     if named and not has_ili:
         raise InvalidOption(f"{contents.label} has no interlingual index to link to {named} by.")
     is_flat = not any(relation[2] in HIERARCHY for relation in contents.relations)
-    has_base = any(model.kind == "wordnet" and model.name != name for model in store.models())
+    has_base = any(model.name != name for model in store.catalog.unnamed("wordnet"))
     needs_base = named or (has_ili and is_flat and has_base)
     return store.catalog.find(named, "wordnet") if needs_base else None

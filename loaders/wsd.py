@@ -7,7 +7,8 @@ import numpy as np
 
 from lexstore import BadFile, InvalidOption, Model, Store
 from lexstore.catalog.draft import Draft
-from lexstore.corpus.reader import Corpus, CorpusReader, Format, describe_corpus, whole_sentences
+from lexstore.corpus.files import Corpus, Format, describe_corpus
+from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import DOCUMENT
 from lexstore.numbering import GrowingArray
 from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName

@@ -21,8 +21,8 @@ _PROMPT_VACUUM = "autovacuum_vacuum_scale_factor = 0, toast.autovacuum_vacuum_sc
 def model_table(table: str, indexes: Sequence[str] = (), **columns: Any) -> None:
     """Create `schema.name` with these columns, keyed by model and row number.
 
-    Row-level security keeps private models private, but COPY cannot write under it. So readers use
-    the table, which has the policy, and loads write to its one partition, `schema.name_rows`.
+    Readers use the table, whose policy hides private models. Loads write to its one partition,
+    `schema.name_rows`, which only the store's owner can read.
     Each of `indexes` is a column list, such as "word, pos", that follows `model_id`.
     """
     schema, name = table.split(".")

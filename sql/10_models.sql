@@ -1,30 +1,5 @@
 -- Finding models, as the role that is asking.
 
--- current_user changes inside SECURITY DEFINER functions; this does not.
-CREATE OR REPLACE FUNCTION lex_catalog.caller() RETURNS text
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN coalesce(nullif(current_setting('role'), 'none'), session_user::text);
-
-CREATE OR REPLACE FUNCTION lex_catalog.caller_is(role text) RETURNS boolean
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN coalesce(pg_has_role(lex_catalog.caller(), to_regrole(quote_ident(role)), 'USAGE'), false);
-
-CREATE OR REPLACE FUNCTION lex_catalog.caller_owns_store() RETURNS boolean
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN (SELECT pg_has_role(lex_catalog.caller(), nspowner, 'USAGE')
-        FROM pg_namespace WHERE nspname = 'lex_catalog');
-
--- What is made from a private model may reveal it, so the caller must be in every audience.
-CREATE OR REPLACE FUNCTION lex_catalog.caller_is_in_all(audiences jsonb) RETURNS boolean
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-BEGIN
-    RETURN NOT EXISTS (
-        SELECT FROM jsonb_array_elements(audiences) AS audience
-        WHERE NOT EXISTS (
-            SELECT FROM jsonb_array_elements_text(audience) AS role WHERE lex_catalog.caller_is(role))
-    ) OR lex_catalog.caller_owns_store();
-END $$;
-
 -- The few columns that queries need. Functions that run as the store's owner escape row-level
 -- security, so they must find models here.
 CREATE OR REPLACE VIEW lex_catalog.visible WITH (security_invoker) AS
@@ -36,6 +11,11 @@ CREATE OR REPLACE FUNCTION lex_catalog.model_names(of_kind text DEFAULT NULL) RE
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT coalesce(string_agg(name, ', ' ORDER BY name), 'none')
         FROM lex_catalog.visible WHERE kind = coalesce(of_kind, kind));
+
+CREATE OR REPLACE FUNCTION lex_catalog.names_of(ids integer[]) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT string_agg(coalesce(name, 'a private model'), ', ' ORDER BY name)
+        FROM unnest(ids) AS id LEFT JOIN lex_catalog.visible USING (id));
 
 -- A reference is a name, or name@version.
 CREATE OR REPLACE FUNCTION lex_catalog.find_model(reference text) RETURNS lex_catalog.visible
@@ -55,35 +35,49 @@ BEGIN
     RETURN model;
 END $$;
 
--- The default model of a kind, or else the only one. `of_wordnet` narrows the choice.
+-- The model that answers when none is named: the default of its kind, or else the caller's only
+-- one, so that no role's load changes what another's query means. A wordnet that is named brings
+-- the first of its own owner's models along.
 CREATE OR REPLACE FUNCTION lex_catalog.default_model(of_kind text, of_wordnet integer DEFAULT NULL)
 RETURNS lex_catalog.visible
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     model lex_catalog.visible;
-    candidates lex_catalog.visible[];
+    wordnet integer := of_wordnet;
+    available integer[];
+    candidates integer[];
 BEGIN
     SELECT * INTO model FROM lex_catalog.visible WHERE kind = of_kind AND is_default;
     IF FOUND AND (of_wordnet IS NULL OR model.wordnet_id = of_wordnet) THEN
         RETURN model;
     END IF;
     IF of_kind = 'counts' AND of_wordnet IS NULL THEN
-        of_wordnet := (lex_catalog.default_model('wordnet')).id;
+        wordnet := (lex_catalog.default_model('wordnet')).id;
     END IF;
-    candidates := ARRAY(
-        SELECT visible FROM lex_catalog.visible
-        WHERE kind = of_kind AND (of_wordnet IS NULL OR wordnet_id = of_wordnet) ORDER BY name);
-    IF cardinality(candidates) = 0 THEN
+    SELECT array_agg(id), array_agg(id) FILTER (WHERE lex_catalog.is_own(id)) INTO available, candidates
+    FROM lex_catalog.visible WHERE kind = of_kind AND (wordnet IS NULL OR wordnet_id = wordnet);
+    IF candidates IS NULL AND of_wordnet IS NOT NULL THEN
+        candidates := ARRAY(
+            SELECT id FROM unnest(available) AS id
+            WHERE lex_catalog.owner_of(id) = lex_catalog.owner_of(of_wordnet) ORDER BY id LIMIT 1);
+    END IF;
+    IF available IS NULL THEN
         {{ fail("UnknownModel", "The store has no %1$s model%2$s. Make one with `lexstore %3$s %1$s`%4$s.",
-                "of_kind", "(SELECT ' for ' || name FROM lex_catalog.visible WHERE id = of_wordnet)",
+                "of_kind", "(SELECT ' for ' || name FROM lex_catalog.visible WHERE id = wordnet)",
                 "CASE WHEN of_kind = 'thesaurus' THEN 'build' ELSE 'load' END",
                 "CASE WHEN of_kind = 'counts' THEN ' or `lexstore build counts`' END") }};
-    ELSIF cardinality(candidates) > 1 THEN
+    ELSIF cardinality(candidates) IS DISTINCT FROM 1 THEN
         {{ fail("UnknownModel", "No %s model is the default here. Name one of: %s.",
-                "of_kind", "(SELECT string_agg(name, ', ') FROM unnest(candidates))") }};
+                "of_kind", "lex_catalog.names_of(available)") }};
     END IF;
-    RETURN candidates[1];
+    SELECT * INTO model FROM lex_catalog.visible WHERE id = candidates[1];
+    RETURN model;
 END $$;
+
+-- Whether `default_model` has any to choose from, for queries that can also do without one.
+CREATE OR REPLACE FUNCTION lex_catalog.has_default(of_kind text) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN EXISTS (SELECT FROM lex_catalog.visible WHERE kind = of_kind AND (is_default OR lex_catalog.is_own(id)));
 
 -- The named model, which must be of one of these kinds, or else the default of the first kind.
 CREATE OR REPLACE FUNCTION lex_catalog.model_of_kind(reference text, VARIADIC kinds text[])
@@ -108,7 +102,7 @@ END $$;
     name="The name that queries use.",
     kind="What it holds, such as wordnet, counts or space.",
     version="The start of its content hash. name@version pins it.",
-    is_default="Whether queries that name no model of this kind use it.",
+    is_default="Whether queries that name no model of this kind, or of this language, use it.",
     language="Its language, where known.",
     owner="The role that may replace or drop it.",
     created="When it was loaded.",
@@ -123,11 +117,15 @@ END $$;
     release="The release of lexstore that made it."
 ) %}
 SELECT name, kind, left(version, 12) AS version, is_default, language_codes[1] AS language,
-       owner, created, options, sources,
+       pg_get_userbyid(lex_catalog.owner_of(id))::text AS owner, created, options, sources,
        ARRAY(SELECT parent.name
              FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
              WHERE model_id = model.id ORDER BY 1) AS parents,
-       details, size, licence, readers, audiences IS NOT NULL AS is_private, release
+       details, size, licence,
+       CASE WHEN is_restricted THEN ARRAY(
+           SELECT pg_get_userbyid(role)::text FROM unnest(lex_catalog.grantees(id, 'reader')) AS role ORDER BY 1
+       ) END COLLATE "default" AS readers,
+       audiences IS NOT NULL AS is_private, release
 FROM lex_catalog.model
 WHERE version IS NOT NULL
 {% endcall %}

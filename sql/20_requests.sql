@@ -18,7 +18,7 @@ SELECT * FROM (VALUES
 ) AS measure (name, model_kind, is_distance, description, is_symmetric, model_kinds)
 {% endcall %}
 
-CREATE TYPE lex_measure.request AS (
+{% call composite("request") %}
     measure text,
     is_distance boolean,
     engine text,
@@ -30,9 +30,9 @@ CREATE TYPE lex_measure.request AS (
     pos_b text,
     exact boolean,
     other_ids integer[]     -- named models of the engine's optional kinds
-);
+{% endcall %}
 
-CREATE FUNCTION lex_measure.checked_pos(pos text) RETURNS text
+CREATE OR REPLACE FUNCTION lex_measure.checked_pos(pos text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 BEGIN
     IF lower(pos) NOT IN ('n', 'v', 'a', 's', 'r') THEN
@@ -41,7 +41,7 @@ BEGIN
     RETURN replace(lower(pos), 's', 'a');
 END $$;
 
-CREATE FUNCTION lex_measure.check_k(k integer) RETURNS void
+CREATE OR REPLACE FUNCTION lex_measure.check_k(k integer) RETURNS void
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
     IF k IS NULL OR k < 0 THEN
@@ -49,45 +49,59 @@ BEGIN
     END IF;
 END $$;
 
--- The model that holds a wordnet's words in a language. Models that the query named come first.
-CREATE FUNCTION lex_measure.lexicon(of_wordnet integer, lang text, named integer[]) RETURNS integer
+-- The model that holds a wordnet's words in a language: one that the query named, the wordnet
+-- itself, the language's default, or else the caller's own.
+CREATE OR REPLACE FUNCTION lex_measure.lexicon(of_wordnet integer, lang text, named integer[]) RETURNS integer
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     candidates integer[];
+    available integer[];
 BEGIN
     SELECT coalesce(
                array_agg(id) FILTER (WHERE id = ANY (named) AND kind = 'lemmas'),
                array_agg(id) FILTER (WHERE kind = 'wordnet'),
-               array_agg(id))
-    INTO candidates
+               array_agg(id) FILTER (WHERE is_default AND language_codes[1] = lower(lang)),
+               array_agg(id) FILTER (WHERE is_default)),
+           array_agg(id)
+    INTO candidates, available
     FROM lex_catalog.visible
     WHERE wordnet_id = of_wordnet AND kind IN ('wordnet', 'lemmas')
         AND (lang IS NULL OR lower(lang) = ANY (language_codes));
     IF candidates IS NULL THEN
+        candidates := array_agg(id) FROM unnest(available) AS id WHERE lex_catalog.is_own(id);
+    END IF;
+    IF available IS NULL THEN
         {{ fail("InvalidOption", 'The wordnet has no words in language "%s". Choose from: %s, or add them with `lexstore load lemmas`.',
                 "lang", "(SELECT string_agg(DISTINCT language_codes[1], ', ') FROM lex_catalog.visible
                           WHERE wordnet_id = of_wordnet AND kind IN ('wordnet', 'lemmas'))") }};
+    ELSIF candidates IS NULL THEN
+        {{ fail("InvalidOption", 'Language "%s" has no default. Name one of: %s, or ask the store\'s owner to run `lexstore default` on it.',
+                "lang", "lex_catalog.names_of(available)") }};
     ELSIF cardinality(candidates) > 1 THEN
         {{ fail("InvalidOption", "Several models could supply the words: %s. Name just one, or give a language for each side.",
-                "(SELECT string_agg(name, ', ' ORDER BY name) FROM lex_catalog.visible WHERE id = ANY (candidates))") }};
+                "lex_catalog.names_of(candidates)") }};
     END IF;
     RETURN candidates[1];
 END $$;
 
-CREATE FUNCTION lex_measure.resolve(
+CREATE OR REPLACE FUNCTION lex_measure.resolve(
     measure text, model text, pos text, lang text, pos_b text, lang_b text, exact boolean
 ) RETURNS lex_measure.request
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    -- Its name, whether it is a distance, its default kind, its engine by kind, optional kinds.
     traits pg_catalog.jsonb := $json${
     {% for each in measures %}{% for spelling in (each.name,) + each.aliases %}
-        "{{ spelling }}": ["{{ each.name }}", {{ each.is_distance | tojson }}, "{{ each.engines[0].model_kind }}", {
-            {%- for engine in each.engines %}"{{ engine.model_kind }}": "{{ engine.name }}"{{ ", " if not loop.last }}{% endfor -%}
-        }, {{ each.engines[0].optional_kinds | tojson }}]{{ "," if not loop.last }}
+        "{{ spelling }}": {
+            "name": "{{ each.name }}", "is_distance": {{ each.is_distance | tojson }},
+            "usual_kind": "{{ each.engines[0].model_kind }}",
+            "engine_by_kind": {
+                {%- for engine in each.engines %}"{{ engine.model_kind }}": "{{ engine.name }}"{{ ", " if not loop.last }}{% endfor -%}
+            },
+            "optional_kinds": {{ each.engines[0].optional_kinds | tojson }}
+        }{{ "," if not loop.last }}
     {% endfor %}{{ "," if not loop.last }}{% endfor %}
     }$json$::jsonb -> lower(measure);
-    uses_wordnet boolean := traits ->> 2 IN ('wordnet', 'counts');
+    uses_wordnet boolean := traits ->> 'usual_kind' IN ('wordnet', 'counts');
     reference pg_catalog.text;
     named lex_catalog.visible;
     chosen lex_catalog.visible;
@@ -102,20 +116,20 @@ BEGIN
 
     FOREACH reference IN ARRAY string_to_array(coalesce(model, ''), ',') LOOP
         named := lex_catalog.find_model(reference);
-        IF traits -> 4 ? named.kind THEN
+        IF traits -> 'optional_kinds' ? named.kind THEN
             others := others || named.id;
             CONTINUE;
-        ELSIF traits -> 3 ? named.kind AND chosen.id IS NULL THEN
+        ELSIF traits -> 'engine_by_kind' ? named.kind AND chosen.id IS NULL THEN
             chosen := named;
-        ELSIF traits -> 3 ? named.kind THEN
+        ELSIF traits -> 'engine_by_kind' ? named.kind THEN
             {{ fail("InvalidOption", "%s uses one of %s and %s, not both. Name just one.",
-                    "traits ->> 0", "chosen.name", "named.name") }};
+                    "traits ->> 'name'", "chosen.name", "named.name") }};
         ELSIF uses_wordnet AND named.kind = 'lemmas' THEN
             lexicons := lexicons || named.id;
         ELSIF NOT uses_wordnet OR named.kind NOT IN ('wordnet', 'counts') THEN
             {{ fail("InvalidOption", '%s needs a %s model, and "%s" is a %s model. Choose from: %s.',
-                    "traits ->> 0", "traits ->> 2", "named.name", "named.kind",
-                    "lex_catalog.model_names(traits ->> 2)") }};
+                    "traits ->> 'name'", "traits ->> 'usual_kind'", "named.name", "named.kind",
+                    "lex_catalog.model_names(traits ->> 'usual_kind')") }};
         END IF;
         IF named.wordnet_id <> wordnet THEN
             {{ fail("InvalidOption", "The models %s belong to different wordnets. Name those of one.", "model") }};
@@ -123,12 +137,13 @@ BEGIN
         wordnet := named.wordnet_id;
     END LOOP;
     IF chosen.id IS NULL THEN
-        chosen := lex_catalog.default_model(traits ->> 2, wordnet);
+        chosen := lex_catalog.default_model(traits ->> 'usual_kind', wordnet);
     END IF;
 
     wordnet := chosen.wordnet_id;
     IF num_nonnulls(pos, lang, pos_b, lang_b, lexicons) = 0 THEN
-        RETURN ROW(traits ->> 0, (traits -> 1)::boolean, traits -> 3 ->> chosen.kind, chosen.id, wordnet,
+        RETURN ROW(traits ->> 'name', (traits -> 'is_distance')::boolean,
+                   traits -> 'engine_by_kind' ->> chosen.kind, chosen.id, wordnet,
                    wordnet, wordnet, NULL, NULL, exact IS TRUE, others)::lex_measure.request;
     ELSIF coalesce(pos, pos_b) IS NOT NULL AND NOT chosen.has_pos THEN
         {{ fail("InvalidOption", 'Model "%s" has no parts of speech. Leave out pos.', "chosen.name") }};
@@ -139,7 +154,8 @@ BEGIN
     END IF;
     uses_wordnet := uses_wordnet AND num_nonnulls(lang, lang_b, lexicons) > 0;
     RETURN ROW(
-        traits ->> 0, (traits -> 1)::boolean, traits -> 3 ->> chosen.kind, chosen.id, wordnet,
+        traits ->> 'name', (traits -> 'is_distance')::boolean,
+        traits -> 'engine_by_kind' ->> chosen.kind, chosen.id, wordnet,
         CASE WHEN uses_wordnet THEN lex_measure.lexicon(wordnet, lang, lexicons) ELSE wordnet END,
         CASE WHEN uses_wordnet THEN lex_measure.lexicon(wordnet, coalesce(lang_b, lang), lexicons) ELSE wordnet END,
         lex_measure.checked_pos(pos), lex_measure.checked_pos(coalesce(pos_b, pos)),
@@ -147,7 +163,7 @@ BEGIN
 END $$;
 
 -- The names of the models behind a score.
-CREATE FUNCTION lex_measure.label(request lex_measure.request) RETURNS text
+CREATE OR REPLACE FUNCTION lex_measure.label(request lex_measure.request) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT string_agg(name, ',' ORDER BY id <> request.model_id, name)
     FROM lex_catalog.visible
@@ -156,16 +172,16 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- What an engine says of one pair. The status is ok, unknown_word or undefined.
-CREATE TYPE lex_measure.explanation AS (
+{% call composite("explanation") %}
     score float8, status text, sense_a text, sense_b text, details jsonb
-);
+{% endcall %}
 
-CREATE FUNCTION lex_measure.undefined(reason text) RETURNS lex_measure.explanation
+CREATE OR REPLACE FUNCTION lex_measure.undefined(reason text) RETURNS lex_measure.explanation
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT NULL::float8, 'undefined', NULL, NULL, jsonb_build_object('reason', reason)
 $$;
 
-CREATE FUNCTION lex_measure.unknown_word(request lex_measure.request, word text, pos text)
+CREATE OR REPLACE FUNCTION lex_measure.unknown_word(request lex_measure.request, word text, pos text)
 RETURNS lex_measure.explanation
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT NULL::float8, 'unknown_word', NULL, NULL, jsonb_build_object(
@@ -175,6 +191,6 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- Sorts the closest first. Rounding lets scores that differ only by the order of their sums tie.
-CREATE FUNCTION lex_measure.remoteness(score float8, is_distance boolean) RETURNS float8
+CREATE OR REPLACE FUNCTION lex_measure.remoteness(score float8, is_distance boolean) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN round(score * CASE WHEN is_distance THEN 1e9::float8 ELSE -1e9::float8 END);

@@ -29,7 +29,7 @@ END $$;
 CREATE OR REPLACE FUNCTION lex_wordnet.collocation_forms(
     lexicon integer, typed text, of_pos text, is_english boolean
 ) RETURNS text[]
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     parts text[] := ARRAY(SELECT (regexp_matches(typed, '[ -]|[^ -]+', 'g'))[1]);
     part text;

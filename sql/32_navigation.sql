@@ -3,14 +3,14 @@
 {% set reader = "STABLE PARALLEL SAFE " ~ as_owner %}
 
 -- The wordnet and lexicon that a model's name and a language choose.
-CREATE FUNCTION lex_measure.in_wordnet(model text, lang text DEFAULT NULL, pos text DEFAULT NULL)
+CREATE OR REPLACE FUNCTION lex_measure.in_wordnet(model text, lang text DEFAULT NULL, pos text DEFAULT NULL)
 RETURNS lex_measure.request
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT lex_measure.resolve('path', model, pos, lang, NULL, NULL, false)
 $$;
 
 -- A synset of the lexicon or, failing that, of its wordnet.
-CREATE FUNCTION lex_measure.synset(request lex_measure.request, synset_id integer)
+CREATE OR REPLACE FUNCTION lex_measure.synset(request lex_measure.request, synset_id integer)
 RETURNS SETOF lex_wordnet.synset
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     SELECT * FROM lex_wordnet.synset
@@ -18,26 +18,26 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     ORDER BY model_id DESC LIMIT 1
 $$;
 
-CREATE FUNCTION lex_measure.synset_name(request lex_measure.request, synset_id integer) RETURNS text
+CREATE OR REPLACE FUNCTION lex_measure.synset_name(request lex_measure.request, synset_id integer) RETURNS text
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN (SELECT name FROM lex_wordnet.synset
             WHERE model_id IN (request.lexicon_a, request.wordnet_id) AND id = synset_id LIMIT 1);
 END $$;
 
-CREATE FUNCTION lex_measure.ids_a(request lex_measure.request, term text) RETURNS integer[]
+CREATE OR REPLACE FUNCTION lex_measure.ids_a(request lex_measure.request, term text) RETURNS integer[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT lex_wordnet.synset_ids(request.lexicon_a, term, request.pos_a, request.exact)
 $$;
 
-CREATE FUNCTION lex_measure.ids_b(request lex_measure.request, term text) RETURNS integer[]
+CREATE OR REPLACE FUNCTION lex_measure.ids_b(request lex_measure.request, term text) RETURNS integer[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT lex_wordnet.synset_ids(request.lexicon_b, term, request.pos_b, request.exact)
 $$;
 
 -- A relation's WN-LMF name, given that or NLTK's, in the singular or plural.
-CREATE FUNCTION lex_measure.relation_name(name text) RETURNS text
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+CREATE OR REPLACE FUNCTION lex_measure.relation_name(name text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     names jsonb := {{ vocabulary.RELATION_NAMES | tojson | literal }};
 BEGIN
@@ -105,7 +105,7 @@ COMMENT ON FUNCTION lex.{{ name }} IS
 
 {% endfor %}
 -- Breadth first, so that each synset is reached once, by a shortest route, even in a cycle.
-CREATE FUNCTION lex_measure.reach(request lex_measure.request, start text, wanted text, steps integer)
+CREATE OR REPLACE FUNCTION lex_measure.reach(request lex_measure.request, start text, wanted text, steps integer)
 RETURNS TABLE (name text, distance integer)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -142,7 +142,7 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 5 AS $$
 $$;
 COMMENT ON FUNCTION lex.related IS 'The synsets one step away by a relation, of synsets or of senses.';
 
-CREATE FUNCTION lex_measure.parents(request lex_measure.request, child integer) RETURNS SETOF integer
+CREATE OR REPLACE FUNCTION lex_measure.parents(request lex_measure.request, child integer) RETURNS SETOF integer
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     SELECT parent
     FROM lex_wordnet.ancestry, unnest(ancestor_ids, distances) AS up (parent, distance)
@@ -150,8 +150,8 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
         AND EXISTS (SELECT FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = parent)
 $$;
 
-CREATE FUNCTION lex_measure.paths_up(request lex_measure.request, start text) RETURNS SETOF text[]
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+CREATE OR REPLACE FUNCTION lex_measure.paths_up(request lex_measure.request, start text) RETURNS SETOF text[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     path integer[];
     paths integer := 0;

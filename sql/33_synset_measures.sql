@@ -1,7 +1,7 @@
 -- What every engine that scores synsets shares.
 
 -- The explanation for a word with no senses, or else NULL.
-CREATE FUNCTION lex_measure.missing_word(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.missing_word(request lex_measure.request, a text, b text)
 RETURNS lex_measure.explanation
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
@@ -11,7 +11,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- The synset ids of both sides of each pair, in order. Each distinct term is looked up once.
-CREATE FUNCTION lex_measure.resolved_pairs(request lex_measure.request, a text[], b text[])
+CREATE OR REPLACE FUNCTION lex_measure.resolved_pairs(request lex_measure.request, a text[], b text[])
 RETURNS TABLE (ids_a integer[], ids_b integer[])
 LANGUAGE sql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
     WITH terms_a AS MATERIALIZED (
@@ -26,10 +26,10 @@ $$;
 
 -- Turns scored synsets into the answers to a query: other synsets for a synset, and for a word
 -- the other words, each with its best sense.
-CREATE FUNCTION lex_measure.neighbors(
+CREATE OR REPLACE FUNCTION lex_measure.neighbors(
     request lex_measure.request, query text, synset_ids integer[], scores float8[]
 ) RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan {{ pinned }} AS $$
 DECLARE
     spelled integer := lex_wordnet.find_synset(request.lexicon_a, query);
     own_words text[] := '{}';

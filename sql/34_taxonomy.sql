@@ -19,7 +19,7 @@
                 AND y.model_id = request.model_id AND y.id = ANY ({{ b }}))
 {%- endmacro %}
 
-CREATE FUNCTION lex_measure.taxonomy_similarity(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.taxonomy_similarity(request lex_measure.request, a text, b text)
 RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -48,12 +48,12 @@ BEGIN
 END $$;
 
 -- Under the batch's setting, each of this function's statements would be planned for every pair.
-CREATE FUNCTION lex_measure.one_score(request lex_measure.request, a text, b text) RETURNS float8
+CREATE OR REPLACE FUNCTION lex_measure.one_score(request lex_measure.request, a text, b text) RETURNS float8
 LANGUAGE sql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
     SELECT lex_measure.taxonomy_similarity(request, a, b)
 $$;
 
-CREATE FUNCTION lex_measure.taxonomy_similarities(request lex_measure.request, a text[], b text[])
+CREATE OR REPLACE FUNCTION lex_measure.taxonomy_similarities(request lex_measure.request, a text[], b text[])
 RETURNS float8[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SET work_mem = '64MB' AS $$
 DECLARE
@@ -78,7 +78,7 @@ BEGIN
 END $$;
 
 -- Every way that two terms meet: a sense of each, and a common ancestor.
-CREATE FUNCTION lex_measure.meetings(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.meetings(request lex_measure.request, a text, b text)
 RETURNS TABLE (
     score float8, a_id integer, b_id integer, ancestor_id integer, place integer[],
     {% for fact in facts %}{{ fact }} float8{{ ", " if not loop.last }}{% endfor %}
@@ -94,7 +94,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- The names on a shortest route up from a synset to one of its ancestors.
-CREATE FUNCTION lex_measure.climb(request lex_measure.request, start integer, goal integer) RETURNS text[]
+CREATE OR REPLACE FUNCTION lex_measure.climb(request lex_measure.request, start integer, goal integer) RETURNS text[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     WITH RECURSIVE route (id) AS (
         SELECT start
@@ -114,9 +114,9 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT array_agg(lex_measure.synset_name(request, id)) FROM route WHERE id IS NOT NULL
 $$;
 
-CREATE FUNCTION lex_measure.taxonomy_explain(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.taxonomy_explain(request lex_measure.request, a text, b text)
 RETURNS lex_measure.explanation
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     missing lex_measure.explanation := lex_measure.missing_word(request, a, b);
     best record;
@@ -147,9 +147,9 @@ END $$;
 
 -- Each ancestor of the query bounds the scores of the synsets that it leads down to. Ancestors are
 -- opened in order of that bound, until the rest cannot change the first k.
-CREATE FUNCTION lex_measure.taxonomy_nearest(request lex_measure.request, query text, k integer)
+CREATE OR REPLACE FUNCTION lex_measure.taxonomy_nearest(request lex_measure.request, query text, k integer)
 RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan {{ pinned }} AS $$
 DECLARE
     senses integer[] := lex_measure.ids_a(request, query);
     direction integer := CASE WHEN request.is_distance THEN -1 ELSE 1 END;

@@ -1,7 +1,7 @@
 -- The gloss engine. A synset's gloss is extended by those of its relatives, and two synsets score
 -- the phrases that each two of their glosses share. Stop words are the negative tokens.
 
-CREATE FUNCTION lex_measure.phrase_worth(measure text, length integer) RETURNS float8
+CREATE OR REPLACE FUNCTION lex_measure.phrase_worth(measure text, length integer) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE measure
 {% for each in measures_of("gloss") %}
@@ -11,7 +11,7 @@ END;
 
 -- The shared phrases, longest first, with no word used twice and no stop word at either end. Ties
 -- go to the earliest in x, so callers pass the gloss with the lower id first, for symmetry.
-CREATE FUNCTION lex_measure.shared_phrases(x integer[], y integer[]) RETURNS SETOF integer[]
+CREATE OR REPLACE FUNCTION lex_measure.shared_phrases(x integer[], y integer[]) RETURNS SETOF integer[]
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE ROWS 2 AS $$
 DECLARE
     starts integer[] := '{}';
@@ -55,7 +55,7 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION lex_measure.gloss_overlap(request lex_measure.request, one integer, other integer)
+CREATE OR REPLACE FUNCTION lex_measure.gloss_overlap(request lex_measure.request, one integer, other integer)
 RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
@@ -68,7 +68,7 @@ BEGIN
 END $$;
 
 -- The glosses that extend each of these synsets.
-CREATE FUNCTION lex_measure.extended_glosses(wordnet integer, synset_ids integer[])
+CREATE OR REPLACE FUNCTION lex_measure.extended_glosses(wordnet integer, synset_ids integer[])
 RETURNS TABLE (synset_id integer, gloss_id integer, tokens integer[])
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 20 AS $$
     SELECT id, related_id, (SELECT tokens FROM lex_wordnet.gloss WHERE model_id = wordnet AND id = related_id)
@@ -90,7 +90,7 @@ CASE WHEN count(*) = 1 THEN lex_measure.phrase_worth(request.measure, 1)
 {%- endmacro %}
 
 -- The pairs of senses that share any word.
-CREATE FUNCTION lex_measure.gloss_scores(request lex_measure.request, a integer[], b integer[])
+CREATE OR REPLACE FUNCTION lex_measure.gloss_scores(request lex_measure.request, a integer[], b integer[])
 RETURNS TABLE (a_id integer, b_id integer, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_nestloop = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
@@ -103,7 +103,7 @@ BEGIN
 END $$;
 
 -- The senses that have glosses: a lemmas model's unlinked synsets have none.
-CREATE FUNCTION lex_measure.glossed(request lex_measure.request, synset_ids integer[]) RETURNS integer[]
+CREATE OR REPLACE FUNCTION lex_measure.glossed(request lex_measure.request, synset_ids integer[]) RETURNS integer[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     IF request.lexicon_a = request.wordnet_id AND request.lexicon_b = request.wordnet_id THEN
@@ -114,7 +114,7 @@ BEGIN
         WHERE (SELECT true FROM lex_wordnet.gloss WHERE model_id = request.wordnet_id AND id = synset_id));
 END $$;
 
-CREATE FUNCTION lex_measure.gloss_similarity(request lex_measure.request, a text, b text) RETURNS float8
+CREATE OR REPLACE FUNCTION lex_measure.gloss_similarity(request lex_measure.request, a text, b text) RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     ids_a integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, a));
@@ -126,15 +126,15 @@ BEGIN
     RETURN coalesce(max(score), 0) FROM lex_measure.gloss_scores(request, ids_a, ids_b);
 END $$;
 
-CREATE FUNCTION lex_measure.gloss_similarities(request lex_measure.request, a text[], b text[])
+CREATE OR REPLACE FUNCTION lex_measure.gloss_similarities(request lex_measure.request, a text[], b text[])
 RETURNS float8[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT ARRAY(SELECT lex_measure.gloss_similarity(request, x, y) FROM unnest(a, b) AS pair (x, y))
 $$;
 
-CREATE FUNCTION lex_measure.gloss_explain(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.gloss_explain(request lex_measure.request, a text, b text)
 RETURNS lex_measure.explanation
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     missing lex_measure.explanation := lex_measure.missing_word(request, a, b);
     ids_a integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, a));
@@ -169,9 +169,9 @@ BEGIN
 END $$;
 
 -- From the query's words to the glosses that use them, and on to the synsets that those extend.
-CREATE FUNCTION lex_measure.gloss_nearest(request lex_measure.request, query text, k integer)
+CREATE OR REPLACE FUNCTION lex_measure.gloss_nearest(request lex_measure.request, query text, k integer)
 RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     senses integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, query));
     ids integer[];

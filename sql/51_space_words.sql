@@ -1,7 +1,7 @@
 -- From a query's words to rows of a space. lexstore/spaces/matching.py does the same.
 
 -- The model that holds the rows: a thesaurus's space, or else the model itself.
-CREATE FUNCTION lex_measure.space_id(of_model integer) RETURNS integer
+CREATE OR REPLACE FUNCTION lex_measure.space_id(of_model integer) RETURNS integer
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN coalesce(
@@ -12,7 +12,7 @@ END $$;
 
 -- A word's row in each part of speech: as spelled, else its most frequent variant, else its lemma.
 -- The best match comes first.
-CREATE FUNCTION lex_measure.space_words(space integer, term text, of_pos text, exact boolean)
+CREATE OR REPLACE FUNCTION lex_measure.space_words(space integer, term text, of_pos text, exact boolean)
 RETURNS integer[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -21,6 +21,11 @@ DECLARE
     ids integer[] := '{}';
     classes pg_catalog.text[] := '{}';
 BEGIN
+    -- A corpus's curly apostrophes are counted as straight ones.
+    IF strpos(key, '’') > 0 THEN
+        key := coalesce((SELECT normalized FROM lex_space.word WHERE model_id = space AND normalized = key LIMIT 1),
+                        replace(key, '’', ''''));
+    END IF;
     FOR match IN
         SELECT id, pos FROM lex_space.word WHERE model_id = space AND normalized = key
         ORDER BY word <> term, id
@@ -45,7 +50,7 @@ BEGIN
 END $$;
 
 -- The rows of a wordnet's normalised lemma, whose part of speech the space may lack.
-CREATE FUNCTION lex_measure.space_variants(space integer, lemma text, of_pos text)
+CREATE OR REPLACE FUNCTION lex_measure.space_variants(space integer, lemma text, of_pos text)
 RETURNS TABLE (id integer, pos text)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT id, pos FROM lex_space.word
@@ -54,7 +59,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- What a space lacks may be an inflected form, or a synset, which stands for its lemmas.
-CREATE FUNCTION lex_measure.space_rows(
+CREATE OR REPLACE FUNCTION lex_measure.space_rows(
     space integer, wordnet integer, term text, of_pos text, exact boolean,
     OUT ids integer[], OUT synset_id integer
 )

@@ -53,7 +53,7 @@ FROM (
 {%- endmacro %}
 
 -- The best pair of rows, and its score.
-CREATE FUNCTION lex_measure.space_best(
+CREATE OR REPLACE FUNCTION lex_measure.space_best(
     request lex_measure.request, space integer, rows_a integer[], rows_b integer[],
     OUT score float8, OUT row_a integer, OUT row_b integer
 )
@@ -88,7 +88,7 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION lex_measure.space_similarity(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.space_similarity(request lex_measure.request, a text, b text)
 RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -100,7 +100,7 @@ BEGIN
         (lex_measure.space_rows(space, request.wordnet_id, b, request.pos_b, request.exact)).ids)).score;
 END $$;
 
-CREATE FUNCTION lex_measure.space_similarities(request lex_measure.request, a text[], b text[])
+CREATE OR REPLACE FUNCTION lex_measure.space_similarities(request lex_measure.request, a text[], b text[])
 RETURNS float8[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -120,9 +120,9 @@ BEGIN
         ORDER BY i);
 END $$;
 
-CREATE FUNCTION lex_measure.space_explain(request lex_measure.request, term_a text, term_b text)
+CREATE OR REPLACE FUNCTION lex_measure.space_explain(request lex_measure.request, term_a text, term_b text)
 RETURNS lex_measure.explanation
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     space integer := lex_measure.space_id(request.model_id);
     rows_a integer[] := (lex_measure.space_rows(space, request.wordnet_id, term_a, request.pos_a, request.exact)).ids;
@@ -167,11 +167,11 @@ BEGIN
 END $$;
 
 -- One word's score with every word, through each of its features' words.
-CREATE FUNCTION lex_measure.space_scores(
+CREATE OR REPLACE FUNCTION lex_measure.space_scores(
     request lex_measure.request, space integer, row_a integer, of_pos text
 )
 RETURNS TABLE (word_id integer, spelling text, class text, score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off {{ pinned }} AS $$
 DECLARE
     a record;
 BEGIN
@@ -209,12 +209,12 @@ END $$;
 
 -- The thesaurus that is named, or the longest that gives a space's exact answers. Someone else's
 -- is trusted only if they own the space.
-CREATE FUNCTION lex_measure.thesaurus_for(of_model integer, measure text, k integer) RETURNS integer
-LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
+CREATE OR REPLACE FUNCTION lex_measure.thesaurus_for(of_model integer, measure text, k integer) RETURNS integer
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} {{ pinned }} AS $$
 DECLARE
     named record;
 BEGIN
-    SELECT name, kind, owner, options ->> 'measure' AS measure INTO named
+    SELECT kind, options ->> 'measure' AS measure INTO named
     FROM lex_catalog.model WHERE id = of_model;
     IF named.kind = 'thesaurus' THEN
         RETURN CASE WHEN named.measure = measure THEN of_model END;
@@ -223,13 +223,14 @@ BEGIN
         SELECT id FROM lex_catalog.model JOIN lex_catalog.lineage ON model_id = id
         WHERE parent_id = of_model AND kind = 'thesaurus' AND version IS NOT NULL
             AND options ->> 'measure' = measure AND options ->> 'prune' IS NULL AND options -> 'k' >= to_jsonb(k)
-            AND (owner = named.owner AND readers IS NULL OR lex_catalog.caller_is(owner))
+            AND (lex_catalog.owner_of(id) = lex_catalog.owner_of(of_model) AND NOT is_restricted
+                 OR lex_catalog.is_own(id))
         ORDER BY options -> 'k' DESC LIMIT 1);
 END $$;
 
-CREATE FUNCTION lex_measure.space_nearest(request lex_measure.request, query text, k integer)
+CREATE OR REPLACE FUNCTION lex_measure.space_nearest(request lex_measure.request, query text, k integer)
 RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} {{ pinned }} AS $$
 DECLARE
     space integer := lex_measure.space_id(request.model_id);
     match record := lex_measure.space_rows(space, request.wordnet_id, query, request.pos_a, request.exact);
@@ -258,10 +259,10 @@ BEGIN
 END $$;
 
 -- Every other synset of the same part of speech, by its best lemma.
-CREATE FUNCTION lex_measure.space_nearest_synsets(
+CREATE OR REPLACE FUNCTION lex_measure.space_nearest_synsets(
     request lex_measure.request, space integer, rows_a integer[], own_synset integer
 ) RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     of_pos text := coalesce(request.pos_b, (
         SELECT pos FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = own_synset));

@@ -6,7 +6,7 @@
               magnitude_a="NULL", magnitude_b="NULL", positive_a="NULL", positive_b="NULL", words="NULL") }}
 {%- endmacro %}
 
-CREATE FUNCTION lex_measure.dense_pair(measure text, model integer, row_a integer, row_b integer)
+CREATE OR REPLACE FUNCTION lex_measure.dense_pair(measure text, model integer, row_a integer, row_b integer)
 RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
@@ -22,9 +22,9 @@ BEGIN
 END $$;
 
 -- The product is spelled out term by term, which is several times faster than unnesting each row.
-CREATE FUNCTION lex_measure.dense_products(model integer, query float8[])
+CREATE OR REPLACE FUNCTION lex_measure.dense_products(model integer, query float8[])
 RETURNS TABLE (id integer, shared float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET extra_float_digits = 1 AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET extra_float_digits = 1 {{ pinned }} AS $$
 DECLARE
     product text := (
         SELECT string_agg(terms, ' + ') FROM (
@@ -36,7 +36,7 @@ BEGIN
     $query$, product) USING model;
 END $$;
 
-CREATE FUNCTION lex_measure.dense_scores(measure text, model integer, row_a integer, of_pos text)
+CREATE OR REPLACE FUNCTION lex_measure.dense_scores(measure text, model integer, row_a integer, of_pos text)
 RETURNS TABLE (word_id integer, spelling text, class text, score float8)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT b.id, b.word, b.pos, {{ dense_score("measure") }}
@@ -83,7 +83,7 @@ COMMENT ON FUNCTION lex.analogy IS
     ("explain", "text, text", "lex_measure.explanation"),
     ("nearest", "text, integer", "TABLE (word text, pos text, score float8)"),
 ] %}
-CREATE FUNCTION lex_measure.dense_{{ verb }}(lex_measure.request, {{ parameters }}) RETURNS {{ result }}
+CREATE OR REPLACE FUNCTION lex_measure.dense_{{ verb }}(lex_measure.request, {{ parameters }}) RETURNS {{ result }}
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT {{ "* FROM" if verb == "nearest" }} lex_measure.space_{{ verb }}($1, $2, $3)
 $$;

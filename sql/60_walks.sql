@@ -1,7 +1,7 @@
 -- The walk engine. lexstore/walks/ does the same in memory.
 
 -- The synsets that a term's walk visits, and how much: without and with the signs that antonyms give.
-CREATE FUNCTION lex_measure.walk_profile(
+CREATE OR REPLACE FUNCTION lex_measure.walk_profile(
     wordnet integer, lexicon integer, term text, of_pos text, exact boolean,
     OUT ids integer[], OUT plain real[], OUT signed real[]
 )
@@ -48,7 +48,7 @@ lex_measure.walk_profile(request.wordnet_id, request.lexicon_{{ side }}, {{ term
 {% set cells = "(SELECT unnest(%s.ids) AS id, unnest(%s.plain)::float8 AS plain, unnest(%s.signed)::float8 AS signed)" %}
 
 -- The requests for the cosines in the models that a blend names.
-CREATE FUNCTION lex_measure.cosine_requests(request lex_measure.request) RETURNS SETOF lex_measure.request
+CREATE OR REPLACE FUNCTION lex_measure.cosine_requests(request lex_measure.request) RETURNS SETOF lex_measure.request
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     SELECT lex_measure.resolve(
         'cosine', name, CASE WHEN has_pos THEN request.pos_a END, NULL,
@@ -57,7 +57,7 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
 $$;
 
 -- Each distinct term takes one walk.
-CREATE FUNCTION lex_measure.walk_facts(request lex_measure.request, a text[], b text[])
+CREATE OR REPLACE FUNCTION lex_measure.walk_facts(request lex_measure.request, a text[], b text[])
 RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -90,19 +90,19 @@ BEGIN
     FROM facts ORDER BY i;
 END $$;
 
-CREATE FUNCTION lex_measure.walk_similarity(request lex_measure.request, a text, b text) RETURNS float8
+CREATE OR REPLACE FUNCTION lex_measure.walk_similarity(request lex_measure.request, a text, b text) RETURNS float8
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT score FROM lex_measure.walk_facts(request, ARRAY[a], ARRAY[b])
 $$;
 
-CREATE FUNCTION lex_measure.walk_similarities(request lex_measure.request, a text[], b text[]) RETURNS float8[]
+CREATE OR REPLACE FUNCTION lex_measure.walk_similarities(request lex_measure.request, a text[], b text[]) RETURNS float8[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT ARRAY(SELECT score FROM lex_measure.walk_facts(request, a, b))
 $$;
 
-CREATE FUNCTION lex_measure.walk_explain(request lex_measure.request, a text, b text)
+CREATE OR REPLACE FUNCTION lex_measure.walk_explain(request lex_measure.request, a text, b text)
 RETURNS lex_measure.explanation
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     facts record;
     missing lex_measure.explanation;
@@ -131,9 +131,9 @@ BEGIN
     )::lex_measure.explanation;
 END $$;
 
-CREATE FUNCTION lex_measure.walk_nearest(request lex_measure.request, query text, k integer)
+CREATE OR REPLACE FUNCTION lex_measure.walk_nearest(request lex_measure.request, query text, k integer)
 RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     most integer := {{ walks.LEAST_CANDIDATES }} + {{ walks.CANDIDATES_A_NEIGHBOR }} * least(k, 1e8);
     own record := {{ profile("a", "query") }};

@@ -24,7 +24,7 @@ FROM lex_wsd.rule JOIN lex_catalog.model ON model.id = model_id
 {% endcall %}
 
 -- lexstore/wsd/overlap.py finds a stem in the same way.
-CREATE FUNCTION lex_measure.stem_id(wordnet integer, typed text) RETURNS integer
+CREATE OR REPLACE FUNCTION lex_measure.stem_id(wordnet integer, typed text) RETURNS integer
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN coalesce(
@@ -51,11 +51,11 @@ BEGIN
         IF lower(method) IS DISTINCT FROM 'simple_lesk' THEN
             {{ fail("InvalidOption", 'Unknown method "%s" in SQL. Choose from: first, simple_lesk.', "method") }};
         END IF;
-        -- Whatever is no ASCII punctuation counts as a letter, in any locale.
         stems := ARRAY(
-            SELECT lex_measure.stem_id(wordnet, btrim(token, '-''')) FROM (
-                SELECT DISTINCT regexp_split_to_table(lex.normalize(context), '(?:''s\M|’s\M|[ -&(-,./:-@[-`{-~«»“”‘’–—…])+')
-            ) AS split (token)
+            SELECT lex_measure.stem_id(wordnet, part) FROM (
+                SELECT DISTINCT unnest(string_to_array(lex.normalize(token), ' '))
+                FROM lex_measure.tokens(context) AS token
+            ) AS split (part)
             EXCEPT SELECT lex_measure.stem_id(wordnet, unnest(string_to_array(typed, ' ')))
             EXCEPT SELECT 0);
     END IF;

@@ -80,8 +80,8 @@ CROSS JOIN LATERAL (SELECT CASE WHEN rule.id < 0 THEN 2 * (~rule.id) + 1 ELSE 2 
 
 -- The stored pattern that some words spell. Each may stand as typed, as its lemma or, if it is an
 -- article or auxiliary, not at all: "X has been written by Y" finds "X written by Y".
-CREATE FUNCTION lex_measure.find_pattern(of_model integer, words text[]) RETURNS text
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+CREATE OR REPLACE FUNCTION lex_measure.find_pattern(of_model integer, words text[]) RETURNS text
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     word text;
     spellings text[] := '{""}';

@@ -24,7 +24,7 @@ END $$;
 COMMENT ON FUNCTION lex.similarity IS
     'How alike two words or synsets are. NULL for an unknown word or an undefined score.';
 
-CREATE FUNCTION lex_measure.scores(a text[], b text[], measure text, {{ options }})
+CREATE OR REPLACE FUNCTION lex_measure.scores(a text[], b text[], measure text, {{ options }})
 RETURNS double precision[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
 DECLARE
@@ -47,7 +47,7 @@ $$;
 COMMENT ON FUNCTION lex.similarities IS
     'lex.similarity of a[i] and b[i] for each i, much faster than a call a pair.';
 
-CREATE FUNCTION lex_measure.explained(
+CREATE OR REPLACE FUNCTION lex_measure.explained(
     a text, b text, measure text, {{ options }}, OUT label text, OUT said lex_measure.explanation
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
@@ -70,7 +70,7 @@ COMMENT ON FUNCTION lex.explain IS
     'A score with the senses and values behind it, or the reason why there is none.';
 
 -- An engine returns at least the k nearest, in any order.
-CREATE FUNCTION lex_measure.ranked(query text, k integer, measure text, {{ options }})
+CREATE OR REPLACE FUNCTION lex_measure.ranked(query text, k integer, measure text, {{ options }})
 RETURNS TABLE (rank integer, neighbor text, neighbor_pos text, score double precision)
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
 DECLARE

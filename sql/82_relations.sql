@@ -54,7 +54,7 @@ DECLARE
     own text;
 BEGIN
     measure := coalesce(measure, (SELECT options ->> 'measure' FROM lex_catalog.model WHERE id = chosen.id), 'cosine');
-    IF patterns IS NOT NULL OR EXISTS (SELECT FROM lex_catalog.visible WHERE kind = 'patterns') THEN
+    IF patterns IS NOT NULL OR lex_catalog.has_default('patterns') THEN
         corpus := lex_catalog.model_of_kind(patterns, 'patterns');
     END IF;
     own := lex.normalize(regexp_replace(sense_a, '/[nvar]$', ''))

@@ -3,6 +3,12 @@
 {# A function that runs as the store's owner must take names, never ids, and check the caller. #}
 {% set as_owner = "SECURITY DEFINER SET search_path = pg_catalog, pg_temp" %}
 
+{# A session compiles a PL/pgSQL function once, with the types that its search path finds then, and
+   a caller's own type named `text` must not reach code that later runs as the store's owner. So a
+   function that declares such a type is `pinned`. That costs a microsecond a call, which a busy
+   one saves by declaring its variables as pg_catalog.text. A test holds every function to this. #}
+{% set pinned = "SET search_path = pg_catalog, pg_temp" %}
+
 {# Raise the error that Python knows by this name. The message is a format() string. #}
 {% macro fail(error, message) -%}
 RAISE USING ERRCODE = '{{ error_codes[error] }}',
@@ -16,7 +22,7 @@ CREATE OR REPLACE VIEW lex.{{ name }} WITH (security_invoker) AS {{ caller() }};
 {% set key = "name" if name == "models" else "model" if "model" in kwargs else none %}
 CREATE OR REPLACE VIEW lex_default.{{ name }} WITH (security_invoker) AS
 SELECT * FROM lex.{{ name }}
-{% if key %}WHERE {{ key }} IN (SELECT name FROM lex_catalog.model WHERE is_default){% endif %};
+{% if key %}WHERE {{ key }} IN (SELECT name FROM lex_catalog.model WHERE is_default AND kind <> 'lemmas'){% endif %};
 {% for schema in ("lex", "lex_default") %}
 COMMENT ON VIEW {{ schema }}.{{ name }} IS {{ comment | literal }};
 {% for column, text in kwargs.items() %}
@@ -32,4 +38,24 @@ CASE {{ measure }}
     WHEN '{{ each.name }}' THEN {{ to_sql(each.formula, **kwargs) }}
 {% endfor %}
 END
+{%- endmacro %}
+
+{# Define a composite type, or keep the one that is there: running queries refer to it. One with
+   other fields raises the error on which `lexstore.schema` starts lex_measure afresh. #}
+{% macro composite(name) -%}
+CREATE TYPE lex_measure.wanted AS ({{ caller() }});
+DO $$
+BEGIN
+    IF to_regtype('lex_measure.{{ name }}') IS NULL THEN
+        ALTER TYPE lex_measure.wanted RENAME TO {{ name }};
+    ELSIF EXISTS (
+        SELECT FROM pg_attribute
+        WHERE attrelid IN ('lex_measure.wanted'::regclass, to_regclass('lex_measure.{{ name }}'))
+        GROUP BY attnum, attname, atttypid, attcollation HAVING count(*) = 1
+    ) THEN
+        RAISE invalid_function_definition;
+    ELSE
+        DROP TYPE lex_measure.wanted;
+    END IF;
+END $$;
 {%- endmacro %}

@@ -1,3 +1,7 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
@@ -50,3 +54,54 @@ def test_needs_no_superuser_and_serves_a_restricted_session(databases, tmp_path)
         assert store.explain("hill", "coast", "path").score == 1 / 3
         assert store.nearest("hill", "path", k=1) == [("mound", 1.0)]
         assert store.wordnet().synset("hill.n.01").lemmas == ["hill", "mound"]
+
+
+def test_no_function_is_compiled_with_a_type_from_the_callers_search_path(store):
+    exposed = store.sql(r"""
+        SELECT oid::regprocedure::text FROM pg_proc
+        WHERE pronamespace IN (SELECT oid FROM lex_catalog.schemas)
+            AND NOT coalesce('search_path=pg_catalog, pg_temp' = ANY (proconfig), false)
+            AND (prosecdef OR EXISTS (
+                SELECT FROM regexp_matches(
+                    prosrc,
+                    '(?:DECLARE|;)(?:\s|--[^\n]*)*\w+\s+(?:CONSTANT\s+)?(\w+)', 'gi') AS found
+                JOIN pg_type ON typname = lower(found[1])
+                WHERE typnamespace = 'pg_catalog'::regnamespace))""")
+    assert exposed == []
+
+
+def test_an_upgrade_drops_obsolete_functions_and_survives_a_changed_signature(store, tmp_path):
+    load_toy(store, tmp_path)
+    store.sql("""CREATE FUNCTION lex_measure.obsolete() RETURNS int RETURN 1;
+                 ALTER TYPE lex_measure.explanation ADD ATTRIBUTE older integer""")
+    lexstore.upgrade(store.database.server.url)
+    store.sql("CREATE FUNCTION lex_catalog.obsolete() RETURNS int RETURN 1")
+    lexstore.upgrade(store.database.server.url)
+    assert store.sql("SELECT FROM pg_proc WHERE proname = 'obsolete'") == []
+    assert store.explain("hill", "coast", "path").score == 1 / 3
+
+
+def test_queries_wait_for_an_upgrade(store, tmp_path):
+    load_toy(store, tmp_path)
+    url, is_done = store.database.server.url, threading.Event()
+    queries = {
+        "SELECT lex.similarity('hill', 'coast', 'path')": 1 / 3,
+        "SELECT score FROM lex.explain('hill', 'coast', 'path')": 1 / 3,
+        "SELECT count(*) FROM lex_default.senses": 12,
+    }
+
+    def ask(query):
+        with psycopg.connect(url, autocommit=True) as connection:
+            answers = set()
+            while not is_done.wait(0.002):
+                answers.add(connection.execute(query).fetchone()[0])
+            return answers
+
+    with ThreadPoolExecutor() as pool:
+        asking = [pool.submit(ask, query) for query in queries]
+        try:
+            for _ in range(3):
+                lexstore.upgrade(url)
+        finally:
+            is_done.set()
+    assert [each.result() for each in asking] == [{answer} for answer in queries.values()]

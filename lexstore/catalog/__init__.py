@@ -1,5 +1,6 @@
 """The catalogue of models: finding, adding and dropping them, and reading them into memory."""
 
+import gc
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from uuid import UUID
 from lexstore.database.pool import ONE_SNAPSHOT, Database
 from lexstore.database.servers import Connection
 from lexstore.errors import UnknownModel
+from lexstore.forks import WORKER_PREFIX, this_thread
 
 from .model import SELECT_MODELS, Model
 
@@ -36,6 +38,7 @@ class Catalog:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.on_change: Callable[[], None] = lambda: None  # called after this process changes it
+        self.on_drop: Callable[[set[UUID]], None] = lambda _: None  # with the models that remain
         self._loaded: dict[tuple[Hashable, ...], tuple[set[UUID], Any]] = {}
         self._locks: dict[tuple[Hashable, ...], threading.Lock] = {}
 
@@ -47,6 +50,11 @@ class Catalog:
         finder = "model_of_kind(%s, VARIADIC %s)" if kinds else "find_model(%s)"
         arguments = [reference, list(kinds)] if kinds else [reference]
         return self._select(f"WHERE id = (SELECT id FROM lex_catalog.{finder})", arguments)[0]
+
+    def unnamed(self, kind: str) -> list[Model]:
+        """The models of a kind that may answer without being named: defaults and the role's own."""
+        own_or_default = "WHERE kind = %s AND (is_default OR lex_catalog.is_own(id)) ORDER BY name"
+        return self._select(own_or_default, [kind])
 
     def by_id(self, model_id: int | None) -> Model:
         if found := self._select("WHERE id = %s", [model_id]):
@@ -70,7 +78,7 @@ class Catalog:
     @contextmanager
     def changing(self) -> Iterator[Connection]:
         """A transaction that adds, drops or alters models."""
-        with self.database.long_transaction() as connection:
+        with this_thread.in_call, self.database.long_transaction() as connection:
             connection.execute("SELECT lex_catalog.require_writer()")
             yield connection
         self._changed()
@@ -109,11 +117,22 @@ class Catalog:
         """Whole columns of a model's table, as `read_columns` gives them."""
         from lexstore.database.columns import read_columns
 
+        from .bounds import Sizes, check_columns, check_details
+
+        def read_some(names: Sequence[str]) -> list[Any]:
+            with self.snapshot(model) as connection:
+                return read_columns(connection, table, model.id, names)
+
         if len(columns) > 1 and model.size > _WORTH_A_CONNECTION_A_COLUMN:
-            with ThreadPoolExecutor(len(columns)) as pool:
-                return list(pool.map(lambda name: self.read(model, table, name)[0], columns))
+            with ThreadPoolExecutor(len(columns), WORKER_PREFIX) as pool:
+                found = [column for (column,) in pool.map(read_some, [[name] for name in columns])]
+        else:
+            found = read_some(columns)
         with self.snapshot(model) as connection:
-            return read_columns(connection, table, model.id, columns)
+            sizes = Sizes(connection, model)
+            check_details(sizes)
+            check_columns(sizes, table, dict(zip(columns, found, strict=True)))
+        return found
 
     def column(self, model: Model, table: str, name: str) -> Any:
         """One column, read once and shared: do not change it."""
@@ -124,7 +143,7 @@ class Catalog:
         key = (loader, *(each.uuid if isinstance(each, Model) else each for each in arguments))
         if (loaded := self._loaded.get(key)) is None:
             # A lock from before a fork may be held by a thread that no longer exists.
-            with self._locks.setdefault((os.getpid(), *key), threading.Lock()):
+            with this_thread.in_call, self._locks.setdefault((os.getpid(), *key), threading.Lock()):
                 if (loaded := self._loaded.get(key)) is None:
                     models = {each.uuid for each in arguments if isinstance(each, Model)}
                     loaded = self._loaded[key] = (models, loader(self, *arguments))
@@ -136,9 +155,14 @@ class Catalog:
             present = {
                 uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")
             }
-            for key, (models, _) in loaded:
-                if not models <= present:
-                    self._loaded.pop(key, None)
+            dropped = [key for key, (models, _) in loaded if not models <= present]
+            del loaded
+            for key in dropped:
+                self._loaded.pop(key, None)
+                self._locks.pop((os.getpid(), *key), None)
+            self.on_drop(present)
+            if dropped:
+                gc.collect()  # a few objects in cycles hold the arrays, and seldom set it off
 
     def _changed(self) -> None:
         self.on_change()

@@ -22,6 +22,7 @@ from lexstore.database.columns import (
 )
 from lexstore.database.servers import Connection
 from lexstore.errors import InvalidOption
+from lexstore.forks import WORKER_PREFIX
 from lexstore.release import RELEASE
 
 from .model import SELECT_MODELS, Model, content_hash
@@ -49,12 +50,14 @@ class Draft:
         self.release = RELEASE
         self._connection = connection
         self._checksums: dict[str, Any] = {}
+        self._columns: dict[str, list[str]] = {}  # those that each checksum covers
+        self._targets: dict[str, str] = {}
         self._rows: dict[str, int] = {}
         self._size = 0
         tables = connection.execute("SELECT name FROM lex_catalog.model_tables").fetchall()
         self.types = {table: column_types(connection, table) for (table,) in tables}
         # The server stores one batch while the loader works on the next.
-        self._sender = ThreadPoolExecutor(1, thread_name_prefix="lexstore-copy")
+        self._sender = ThreadPoolExecutor(1, WORKER_PREFIX)
         self._sent: deque[tuple[int, Future[None]]] = deque()
         # The sender needs the GIL each time the socket drains, and would wait 5 ms for it.
         self._switch_interval = sys.getswitchinterval()
@@ -84,10 +87,9 @@ class Draft:
     def copy(self, table: str, columns: Iterable[str], batches: Iterable[bytes]) -> None:
         """Append rows that are already in binary COPY form, without its header and trailer."""
         checksum = self._checksums.setdefault(table, hashlib.sha256())
-        names = ", ".join(f'"{name}"' for name in columns)
-        statement = f"COPY {table}_rows ({names}) FROM STDIN (FORMAT binary)"
+        self._columns[table] = list(columns)
         for data in batches:
-            self._sent.append((len(data), self._sender.submit(self._send, statement, data)))
+            self._sent.append((len(data), self._sender.submit(self._send, table, data)))
             checksum.update(data)
             self._size += len(data)
             self._wait(_MAX_WAITING_BYTES)
@@ -98,10 +100,18 @@ class Draft:
         if self._switch_interval > 2 * _SWITCH_INTERVAL:  # else another draft will restore it
             sys.setswitchinterval(self._switch_interval)
 
-    def _send(self, statement: str, data: bytes) -> None:
-        with self._connection.cursor().copy(statement) as copy:
+    def _send(self, table: str, data: bytes) -> None:
+        connection = self._connection
+        if table not in self._targets:
+            ((self._targets[table],),) = connection.execute(
+                "SELECT lex_catalog.copy_target(%s)", [table]
+            )
+        names = ", ".join(f'"{name}"' for name in self._columns[table])
+        statement = f"COPY {self._targets[table]} ({names}) FROM STDIN (FORMAT binary)"
+        with connection.cursor().copy(statement) as copy:
             for part in (COPY_HEADER, memoryview(data), COPY_TRAILER):
                 copy.write(part)
+        connection.execute("SELECT lex_catalog.store_staged(%s)", [table])
 
     def _wait(self, most_bytes: int) -> None:
         """Raise any error of the batches that are done, and let no more than this much wait."""
@@ -124,6 +134,7 @@ class Draft:
             "sources": self.sources,
             "details": self.details,
             "checksums": checksums,
+            "checksum_columns": self._columns,
             "licence": self.licence,
         }
         self._connection.execute("SELECT lex_catalog.publish_model(%s)", [Jsonb(facts)])

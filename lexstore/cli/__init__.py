@@ -8,6 +8,7 @@ import keyword
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -29,6 +30,15 @@ Menu = dict[str, Callable[[], "Callable[..., Any] | Group"]]
 class Group(NamedTuple):
     help: str | None
     menu: Menu
+
+
+def run() -> None:
+    """The program. A request to end unwinds it as Ctrl-C does, which cancels any running query."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_DFL:  # `nohup` ignores SIGHUP
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    main()
 
 
 def main() -> None:

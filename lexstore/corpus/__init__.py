@@ -1,5 +1,5 @@
-"""Corpora: tokenising text, and reading sentences from every format.
+"""The one path from files, rows and strings to sentences of tokens.
 
-`tokenizer` and `stop_words` work on a string and import nothing heavy. `documents` reads a corpus
-as Python objects, and `reader` as arrays, for bulk counting.
+`files` opens a corpus, `tokenizer` holds the rules, and `reader` gives runs of numbers for bulk
+work. `documents` gives the same runs as sentences, with each token's span, lemma and tag.
 """

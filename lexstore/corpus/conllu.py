@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from lexstore.numbering import Numbering
 from .plain import Blocks
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run
 
-_COLUMNS = 10
+_NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_COLUMNS = len(_NAMES)
+_DECLARED_COLUMNS = re.compile(r"\s*# global\.columns\s*=(.*)")
 _NOT_A_WORD, _UNSPECIFIED, _INVALID = -1, -2, -3
 _NEW_DOCUMENT = re.compile(rb"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(rb"#\s*newpar\b")
@@ -29,7 +32,7 @@ class ConlluReader:
 
     def runs(self, source: Source, blocks: Blocks) -> Iterator[Run]:
         level, name, documents = DOCUMENT, "", 0
-        for first_line, text in _whole_sentences(source, blocks):
+        for first_line, text in _whole_sentences(source, _in_ten_columns(source, blocks)):
             data = text.encode()
             run, lines, comments = self._words(source, first_line, data)
             # What each comment announces holds for the next word, which may be in the next block.
@@ -69,7 +72,8 @@ class ConlluReader:
         fields = first_fields[lines]
         refuse(
             last_fields[lines] - fields != _COLUMNS - 1,
-            f"a line of CoNLL-U needs {_COLUMNS} columns with tabs between them",
+            f"a line of CoNLL-U needs {_COLUMNS} columns with tabs between them, or a first line "
+            "such as `# global.columns = ID FORM LEMMA`",
         )
         ids = self._numbers(data, starts[lines], stops[fields])
         refuse((ids < _NOT_A_WORD) | (ids == 0), "the ID is not a number, a range or a decimal")
@@ -108,6 +112,41 @@ def _index(text: str) -> int:
     if re.fullmatch(r"\d+[-.]\d+", text):
         return _NOT_A_WORD
     return _UNSPECIFIED if text == "_" else _INVALID
+
+
+def _in_ten_columns(source: Source, blocks: Blocks) -> Blocks:
+    """CoNLL-U Plus names its own columns on its first line."""
+    rest = iter(blocks)
+    _, head = first = next(rest, (1, ""))
+    blocks, declared = chain([first], rest), _DECLARED_COLUMNS.match(head)
+    names = declared[1].upper().split() if declared else list(_NAMES)
+    if tuple(names) == _NAMES:
+        return blocks
+    if "FORM" not in names:
+        raise source.error("global.columns has no FORM, so the file has no words", 1)
+    word = 0
+
+    def rearranged(number: int, line: str) -> str:
+        nonlocal word
+        cells = line.split("\t")
+        if not line.strip() or (line.startswith("#") and (names[0] == "ID" or line[1:2] == " ")):
+            word = 0
+            return line
+        if len(cells) != len(names):
+            raise source.error(
+                f"global.columns names {len(names)} columns, with tabs between", number
+            )
+        word += 1
+        fields = {"ID": str(word), **dict(zip(names, cells, strict=True))}
+        return "\t".join(fields.get(name, "_") for name in _NAMES)
+
+    return (
+        (
+            start,
+            "".join(f"{rearranged(*line)}\n" for line in enumerate(text[:-1].split("\n"), start)),
+        )
+        for start, text in blocks
+    )
 
 
 def _whole_sentences(source: Source, blocks: Blocks) -> Iterator[tuple[int, str]]:

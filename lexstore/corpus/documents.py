@@ -1,21 +1,20 @@
-"""Reads a corpus in any format as documents of sentences.
+"""The corpus reader's runs as Python objects: documents of sentences of tokens.
 
 for sentence in read_sentences("nltk:brown"):
     nouns = [form for form, pos in zip(sentence.forms, sentence.pos) if pos == "n"]
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.files.sources import Source
+from lexstore.arrays import Array
 
-from .plain import Blocks
-from .reader import Corpus, CorpusReader, whole_sentences
-from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run, Token
+from .files import Corpus
+from .reader import CorpusReader, whole_sentences
+from .tokens import DOCUMENT, PARAGRAPH, Run, Token
 
 _RUN_SIZE = 20_000
 
@@ -30,34 +29,19 @@ class Sentence(NamedTuple):
     sense_keys: list[str | None]
     heads: list[int | None]  # the head's index in these lists; None also for the root
     relations: list[str | None]
+    offsets: list[int | None]  # among the characters of a string, a record or a raw file
     begins_paragraph: bool
+    document: int  # its number, from 0
+
+    def span(self, first: int, stop: int) -> tuple[int, int] | None:
+        """Where these tokens start and end in raw text."""
+        start, last = self.offsets[first], self.offsets[stop - 1]
+        return None if start is None or last is None else (start, last + len(self.forms[stop - 1]))
 
 
 class Document(NamedTuple):
     name: str
     sentences: Iterator[Sentence]  # to be read before the next document is
-
-
-def read_documents(
-    corpus: Corpus,
-    format: str | None = None,
-    encoding: str = "utf-8",
-    text_column: str | None = None,
-) -> Iterator[Document]:
-    """Stream files, folders, archives or `nltk:NAME`. With no `format`, each file's is found."""
-    reader = CorpusReader(format, encoding, text_column)
-    return _documents(reader, reader.read(corpus))
-
-
-def source_documents(source: Source, blocks: Blocks, format: str) -> Iterator[Document]:
-    """The documents of one open file, whose format is known."""
-    reader = CorpusReader()
-    return _documents(reader, reader.read_blocks(source, blocks, format, (SENTENCE, PARAGRAPH)))
-
-
-def _documents(reader: CorpusReader, runs: Iterator[Run]) -> Iterator[Document]:
-    for number, group in groupby(_numbered_sentences(reader, runs), itemgetter(0)):
-        yield Document(reader.document_names[number], map(itemgetter(1), group))
 
 
 def read_sentences(
@@ -66,28 +50,56 @@ def read_sentences(
     encoding: str = "utf-8",
     text_column: str | None = None,
 ) -> Iterator[Sentence]:
-    """The sentences of `read_documents`, one after another."""
-    reader = CorpusReader(format, encoding, text_column)
-    return map(itemgetter(1), _numbered_sentences(reader, reader.read(corpus)))
+    """Stream files, folders, archives or `nltk:NAME`. With no `format`, each file's is found."""
+    reader = CorpusReader(format, encoding, text_column, with_offsets=True)
+    return SentenceMaker(reader).sentences(reader.read(corpus))
 
 
-def _numbered_sentences(
-    reader: CorpusReader, runs: Iterator[Run]
-) -> Iterator[tuple[int, Sentence]]:
-    document = -1
-    tokens: list[tuple[str | None, ...]] = []
-    for run in whole_sentences(runs, _RUN_SIZE):
-        tokens += map(_fields, reader.entries.texts[len(tokens) :])
-        starts = np.flatnonzero(run.begins)
-        columns: list[list[Any]] = [
-            *map(list, zip(*map(tokens.__getitem__, run.entries.tolist()), strict=True)),
-            *_syntax(run, starts, reader.relations.texts),
-        ]
-        bounds = pairwise([*starts.tolist(), len(run.entries)])
-        for (start, stop), level in zip(bounds, run.begins[starts].tolist(), strict=True):
-            document += level == DOCUMENT
-            fields: list[Any] = [column[start:stop] for column in columns]
-            yield document, Sentence._make([*fields, level >= PARAGRAPH])
+def read_documents(
+    corpus: Corpus,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    text_column: str | None = None,
+) -> Iterator[Document]:
+    """The sentences of `read_sentences`, by document."""
+    reader = CorpusReader(format, encoding, text_column, with_offsets=True)
+    sentences = SentenceMaker(reader).sentences(reader.read(corpus))
+    for number, group in groupby(sentences, lambda sentence: sentence.document):
+        yield Document(reader.document_names[number], group)
+
+
+def sentences_in(text: str) -> Iterator[Sentence]:
+    """Those of a string. A line break is a space, and an empty line ends a sentence."""
+    reader = CorpusReader(with_offsets=True)
+    return SentenceMaker(reader).sentences(reader.read_texts([text]))
+
+
+def tokenize(text: str) -> list[str]:
+    """The words and punctuation marks of a string, as written."""
+    return [form for sentence in sentences_in(text) for form in sentence.forms]
+
+
+class SentenceMaker:
+    """For the runs of one reader, whose tokens it parses only once."""
+
+    def __init__(self, reader: CorpusReader) -> None:
+        self._reader, self._document = reader, -1
+        self._fields: list[tuple[str | None, ...]] = []
+
+    def sentences(self, runs: Iterable[Run]) -> Iterator[Sentence]:
+        for run in whole_sentences(runs, _RUN_SIZE):
+            self._fields += map(_fields, self._reader.entries.texts[len(self._fields) :])
+            starts, size = np.flatnonzero(run.begins), len(run.entries)
+            columns: list[list[Any]] = [
+                *map(list, zip(*map(self._fields.__getitem__, run.entries.tolist()), strict=True)),
+                *_syntax(run, starts, self._reader.relations.texts),
+                [None] * size if run.offsets is None else run.offsets.tolist(),
+            ]
+            bounds = pairwise([*starts.tolist(), size])
+            for (start, stop), level in zip(bounds, run.begins[starts].tolist(), strict=True):
+                self._document += level == DOCUMENT
+                lists = (column[start:stop] for column in columns)
+                yield Sentence._make([*lists, level >= PARAGRAPH, self._document])
 
 
 def _fields(entry: str) -> tuple[str | None, ...]:
@@ -96,7 +108,7 @@ def _fields(entry: str) -> tuple[str | None, ...]:
     return token.form, token.lemma or None, token.pos, tag or None, token.sense_key or None
 
 
-def _syntax(run: Run, starts: Any, relations: list[str]) -> list[list[Any]]:
+def _syntax(run: Run, starts: Array, relations: list[str]) -> list[list[Any]]:
     size = len(run.entries)
     if run.heads is None or run.relations is None:
         return [[None] * size] * 2

@@ -6,14 +6,15 @@ from pathlib import Path, PurePosixPath
 
 from lexstore.errors import BadFile
 from lexstore.files import nltk_data
+from lexstore.files.sources import is_readme
 
 from .plain import Layout
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE
 
-FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "semcor", "jsonl", "csv")
+FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "semcor", "jsonl", "csv", "html")
 
 BY_SUFFIX = {".conllu": "conllu", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
-BY_SUFFIX |= {".csv": "csv", ".tsv": "csv"}
+BY_SUFFIX |= {".csv": "csv", ".tsv": "csv", ".html": "html", ".htm": "html", ".xhtml": "html"}
 
 WRAPPED: Layout = (0, PARAGRAPH)
 
@@ -22,9 +23,9 @@ NLTK_ENCODINGS = {
     for name in ("gutenberg", "inaugural", "reuters", "state_union", "webtext")
 }
 
-_NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst))?", re.IGNORECASE)
 _NLTK_NOTES = {"cats.txt", "citation.bib", "CONTENTS", "INSTALL", "stopwords", "categories.pickle"}
-_CONLLU = re.compile(r"(?:[ \t]*\n|#.*\n)*+\d[-.\d]*(?:\t[^\t\n]*){7}")
+_CONLLU = re.compile(r"\s*# global\.columns|(?:[ \t]*\n|#.*\n)*+\d[-.\d]*(?:\t[^\t\n]*){6}")
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|!--|(html|head|body|div|p|h1|corpus|tei)[\s>])", re.I)
 _TAGGED = re.compile(r".+/[^/\d]{1,20}")
 _SAMPLE = 20_000
 
@@ -42,7 +43,7 @@ def locate(corpus: str | Path) -> Path:
 def is_note(label: str, from_nltk: bool) -> bool:
     """Whether a file in a folder or archive is about the corpus, rather than part of it."""
     name = PurePosixPath(label.replace("\\", "/")).name
-    return _NOTES.fullmatch(name) is not None or (from_nltk and name in _NLTK_NOTES)
+    return is_readme(name) or (from_nltk and name in _NLTK_NOTES)
 
 
 def guess_format(head: str) -> str:
@@ -52,6 +53,8 @@ def guess_format(head: str) -> str:
         return "conllu"
     if "<contextfile" in head[:200]:
         return "semcor"
+    if _MARKUP.match(head):
+        return "html"
     chunks = head.split()[:200]
     tagged = sum(1 for chunk in chunks if _TAGGED.fullmatch(chunk) and "//" not in chunk)
     return "tagged" if tagged > 0.8 * len(chunks) else "text"

@@ -9,7 +9,7 @@ from lexstore.arrays import Array, Ragged, starts_of
 from lexstore.files.sources import Source
 from lexstore.numbering import GrowingArray, Numbering
 
-from .tokenizer import UNSPACED, may_begin_sentence, may_end_sentence, split_chunk
+from .tokenizer import UNSPACED, WHITE_SPACE, may_begin_sentence, may_end_sentence, split_chunk
 from .tokens import DOCUMENT, SENTENCE, Run
 
 Blocks = Iterable[tuple[int, str]]  # as `Source.blocks` gives them
@@ -17,11 +17,12 @@ Layout = tuple[int, int]  # what a new line begins, and what a line after an emp
 
 DOCUMENT_MARK = "\0"  # no file holds it, so it can stand between texts that are read as one
 
-_WIDE_SPACES = [chr(code).encode() for code in range(0x80, 0x3001) if chr(code).isspace()]
+_WIDE_SPACES = [space.encode() for space in WHITE_SPACE if not space.isascii()]
 _WIDE_SPACE_CODES = {
     size: [int.from_bytes(space) for space in _WIDE_SPACES if len(space) == size] for size in (2, 3)
 }
 _UNSPACED = re.compile(f"([{UNSPACED}])")
+_IS_BLANK = np.isin(np.arange(0x3002), list(map(ord, DOCUMENT_MARK + WHITE_SPACE)))
 _MAX_REMEMBERED_CHUNKS = 2_000_000
 
 
@@ -64,10 +65,11 @@ def _white_space(codes: Array, is_ascii: bool) -> Array:
 
 
 class TextSplitter:
-    """Tokenises raw text as `tokenizer` does, applying its rules once to each distinct chunk."""
+    """Tokenises raw text, applying the rules once to each distinct chunk."""
 
-    def __init__(self, entries: Numbering) -> None:
-        self._entries = entries
+    def __init__(self, entries: Numbering, with_offsets: bool) -> None:
+        self._entries, self._with_offsets = entries, with_offsets
+        self._lengths = GrowingArray(np.int64)  # of the entries
         self._forget()
 
     def _forget(self) -> None:
@@ -78,8 +80,10 @@ class TextSplitter:
     def runs(self, blocks: Blocks, layout: Layout) -> Iterator[Run]:
         if len(self._chunks.texts) > _MAX_REMEMBERED_CHUNKS:
             self._forget()
+        locator, ended = _Locator(), False
+        if self._with_offsets:
+            blocks = map(locator.follow, blocks)
         spaced = ((n, t if t.isascii() else " ".join(_UNSPACED.split(t))) for n, t in blocks)
-        ended = False
         for chunks, begins, *_ in chunk_runs(spaced, layout, self._chunks):
             self._learn(self._chunks.texts[len(self._may_end.values) :])
             ends = np.concatenate(([ended], self._may_end.values[chunks]))
@@ -88,7 +92,13 @@ class TextSplitter:
             levels = np.zeros(len(tokens), np.uint8)
             new_sentence = ends[:-1] & self._may_begin.values[chunks]
             levels[starts[:-1]] = np.maximum(begins, new_sentence * SENTENCE)
-            yield Run(tokens, levels)
+            offsets = locator.offsets(self._lengths_of(tokens)) if self._with_offsets else None
+            yield Run(tokens, levels, offsets=offsets)
+
+    def _lengths_of(self, tokens: Array) -> Array:
+        new = self._entries.texts[len(self._lengths.values) :]
+        self._lengths.extend(np.fromiter(map(len, new), np.int64, len(new)))
+        return self._lengths.values.take(tokens)
 
     def _learn(self, chunks: list[str]) -> None:
         split = list(map(split_chunk, chunks))
@@ -97,6 +107,27 @@ class TextSplitter:
         self._tokens.extend(self._entries.of_texts([token for each in split for token in each]))
         self._may_begin.extend(list(map(may_begin_sentence, chunks)))
         self._may_end.extend(list(map(may_end_sentence, split)))
+
+
+class _Locator:
+    """Finds where tokens start. Together they spell all that is no white space in their block."""
+
+    def __init__(self) -> None:
+        self._block, self._start, self._next_start = "", 0, 0
+
+    def follow(self, block: tuple[int, str]) -> tuple[int, str]:
+        self._block, self._start = block[1], self._next_start
+        _, mark, last_record = self._block.rpartition(DOCUMENT_MARK)
+        self._next_start = len(last_record) + (0 if mark else self._start)
+        return block
+
+    def offsets(self, lengths: Array) -> Array:
+        """For the tokens of the latest block, counted from the start of each one's record."""
+        codes = np.frombuffer(self._block.encode("utf-32-le"), "<u4")
+        places = np.flatnonzero(~_IS_BLANK.take(codes, mode="clip"))[starts_of(lengths)[:-1]]
+        records = np.concatenate(([-self._start], np.flatnonzero(codes == 0) + 1))
+        offsets: Array = places - records[np.searchsorted(records, places, "right") - 1]
+        return offsets
 
 
 class TagSplitter:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from lexstore.files.sources import Source
-from lexstore.files.tables import DelimitedTable
+from lexstore.files.tables import Role, Table
 
 from .plain import DOCUMENT_MARK
 
@@ -15,13 +16,7 @@ _BLOCK_SIZE = 1 << 20
 
 def json_texts(source: Source, column: str | None) -> Iterator[str]:
     names = [name.casefold() for name in ([column] if column else TEXT_COLUMNS)]
-    for line, text in source.lines():
-        if not text.strip():
-            continue
-        try:
-            record = json.loads(text)
-        except (ValueError, RecursionError):
-            record = None
+    for line, record in _json_records(source):
         if not isinstance(record, dict):
             raise source.error("is not a JSON object. JSON Lines holds one on each line.", line)
         fields = {key.casefold(): value for key, value in record.items()}
@@ -35,12 +30,24 @@ def json_texts(source: Source, column: str | None) -> Iterator[str]:
         yield fields[name] or ""
 
 
+def _json_records(source: Source) -> Iterator[tuple[int | None, Any]]:
+    """A value on each line, or else the items of the one array that the file holds."""
+    lines = ((number, text) for number, text in source.lines() if text.strip())
+    for number, text in lines:
+        is_array = text.lstrip().startswith("[")
+        whole = "\n".join([text, *(rest for _, rest in lines)]) if is_array else text
+        try:
+            value = json.loads(whole)
+        except (ValueError, RecursionError):
+            cause = "is not JSON Lines, with an object on each line, nor one array of objects"
+            raise source.error(cause, number) from None
+        yield from ((None, item) for item in value) if is_array else [(number, value)]
+
+
 def table_texts(source: Source, column: str | None) -> Iterator[str]:
-    names = [column] if column else TEXT_COLUMNS
-    table = DelimitedTable(source, names, least=1)
-    if (found := table.column(*names)) is None:
-        raise source.error(f'has no column "{names[0]}". Name the right one with --text-column.')
-    return (cells[found] for _, cells in table)
+    table = Table(source, [Role("text", TEXT_COLUMNS, "--text-column", column)])
+    place = table.places["text"]
+    return (cells[place] for _, cells in table)
 
 
 def as_blocks(texts: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -1,21 +1,18 @@
 """What a corpus is made of: each distinct token once, and runs of their numbers."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lexstore.arrays import Array
 
+from .tags import part_of_speech
+
 # What a token begins. Each level implies the ones before it.
 SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 3
 
 NO_WORD = -1  # in place of a token's number
-
-_UNIVERSAL = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-# The starts of Penn and Brown tags. Brown's forms of be, do and have are mostly auxiliaries.
-_PREFIXES = {"NN": "n", "NP": "n", "NR": "n", "VB": "v", "JJ": "a", "RB": "r"}
 
 
 class Token(NamedTuple):
@@ -45,6 +42,7 @@ class Run(NamedTuple):
     begins: Array  # 0, SENTENCE, PARAGRAPH or DOCUMENT
     heads: Array | None = None  # how many places further on its head stands; 0 for a root
     relations: Array | None = None  # the number of its relation in the reader's `relations`
+    offsets: Array | None = None  # where it starts among the characters of a raw file or record
 
     @classmethod
     def join(cls, runs: Sequence["Run"]) -> "Run":
@@ -56,12 +54,3 @@ class Run(NamedTuple):
 
     def part(self, which: slice | Array) -> "Run":
         return Run(*(None if column is None else column[which] for column in self))  # type: ignore[arg-type]
-
-
-@cache
-def part_of_speech(tag: str) -> str | None:
-    """n, v, a or r for a Universal, Penn or Brown tag; None for any other word class."""
-    tag = tag.upper()
-    if tag in ("N", "V", "A", "R"):
-        return tag.lower()
-    return _UNIVERSAL.get(tag) or _PREFIXES.get(tag[:2])

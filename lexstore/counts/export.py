@@ -5,14 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lexstore.catalog import Catalog
+from lexstore.catalog import Catalog, Model
 from lexstore.errors import InvalidOption
-from lexstore.files.records import replacing
 
 
-def export_pedersen(catalog: Catalog, name: str, path: str | Path) -> None:
+def export_pedersen(catalog: Catalog, model: Model, file: Path) -> None:
     """Nouns and verbs only. An intrinsic model is written as probabilities."""
-    model = catalog.find(name, "counts")
     wordnet = catalog.by_id(model.wordnet_id)
     offsets, pos, depths = catalog.read(wordnet, "lex_wordnet.synset", "offset_id", "pos", "depth")
     counts, ic = catalog.read(model, "lex_corpus.concept", "count", "ic")
@@ -31,8 +29,7 @@ def export_pedersen(catalog: Catalog, name: str, path: str | Path) -> None:
         tops = sum(counts[synset] for synset in synsets if depths[synset] == 0)
         if tops and not math.isclose(tops, total, rel_tol=1e-12):
             lines.append(f"0{kind} {_number(total)}")
-    with replacing(path) as staged:
-        staged.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    file.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 def _number(count: float) -> str:

@@ -1,16 +1,18 @@
 """Runs the bundled PostgreSQL programs, as an unprivileged user when lexstore runs as root."""
 
 import os
-import pwd
 import shutil
 import subprocess
 import tempfile
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lexstore.errors import Unreachable
+
+if TYPE_CHECKING:
+    from pwd import struct_passwd
 
 NEW_STORE_VERSION = "16"
 SERVER_USER = "lexstore"
@@ -20,8 +22,10 @@ _INSTALLATIONS = {"16": "pginstall", "18": "pginstall18"}
 _SHARED_COPIES = Path("/var/cache/lexstore")
 
 
-def server_account() -> pwd.struct_passwd | None:
+def server_account() -> "struct_passwd | None":
     """The account that the server runs under, made if need be, where it is not the user's own."""
+    import pwd  # Windows has none, and still uses this module for psql
+
     if os.geteuid() != 0:
         return None
     with suppress(KeyError):
@@ -61,13 +65,19 @@ def bundled(program: str, version: str = NEW_STORE_VERSION) -> Path:
     if package is None or package.origin is None or version not in _INSTALLATIONS:
         raise Unreachable(
             f"This installation has no PostgreSQL {version}. Reinstall the release of lexstore "
-            "that made the store, or name another server with LEXSTORE_URL."
+            "that made the store, or name another server with LEXSTORE_URL. "
+            "On musl, such as Alpine, there is no embedded server."
         )
     return Path(package.origin).parent / _INSTALLATIONS[version] / "bin" / program
 
 
-def run(program: str, version: str, data: Path, *arguments: str) -> str | None:
-    """Run a server program on a data folder. Returns its complaint if it fails."""
+def run(
+    program: str, version: str, data: Path, *arguments: str, lock: int | None = None
+) -> str | None:
+    """Run a server program on a data folder. Returns its complaint if it fails.
+
+    The program, and any server that it starts, inherit the open file `lock`.
+    """
     path = bundled(program, version)
     environment = {"PATH": os.defpath, "LC_ALL": "C", "PGDATA": "."}
     identity: dict[str, Any] = {}
@@ -86,6 +96,7 @@ def run(program: str, version: str, data: Path, *arguments: str) -> str | None:
         text=True,
         check=False,
         start_new_session=True,
+        pass_fds=[] if lock is None else [lock],
         **identity,
     )
     return (done.stderr.strip() or "no message") if done.returncode else None

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import socket
 import time
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from lexstore import progress
 from lexstore.errors import Unreachable
 
 from . import binaries
+from .claim import Claim
 
 _SOCKET = ".s.PGSQL.5432"
 _MAX_SOCKET_PATH = 100
@@ -29,6 +31,10 @@ random_page_cost = 1.1
 min_parallel_table_scan_size = 64kB
 jit = off
 """
+# Written at each start, so that they reach the stores of earlier releases too.
+_CURRENT_SETTINGS = """
+client_connection_check_interval = 1s
+"""
 
 
 class EmbeddedServer:
@@ -36,9 +42,10 @@ class EmbeddedServer:
 
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.data = home / "data"
+        self.data = (home / "data").resolve()  # it may be a link to another disk
+        self.claim = Claim(self.data)
         self.sockets = self.data
-        if len(os.fsencode(self.data / _SOCKET)) > _MAX_SOCKET_PATH or {*",@"} & {*str(home)}:
+        if len(os.fsencode(self.data / _SOCKET)) > _MAX_SOCKET_PATH or {*",@"} & {*str(self.data)}:
             digest = hashlib.sha256(os.fsencode(home)).hexdigest()[:16]
             self.sockets = Path(f"/tmp/lexstore-{os.geteuid()}-{digest}")
 
@@ -64,15 +71,25 @@ class EmbeddedServer:
                 return process.pid if abs(process.create_time() - int(started)) < 60 else None
         return None
 
+    def has_lost_its_programs(self) -> bool:
+        """Whether the environment that the server was last started from has been deleted."""
+        with suppress(OSError):
+            program = (self.data / "postmaster.opts").read_text().partition(' "')[0]
+            return not Path(program.removesuffix("\n")).exists()
+        return False
+
     def start(self) -> None:
         """Create the data folder if there is none, and start the server if it is not running."""
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self._lock():
-                if not self.data.exists():
+                if not self.data.exists() or not any(self.data.iterdir()):
                     self._create()
-                if self.pid() is not None and not (self.sockets / _SOCKET).exists():
-                    self._shut_down()  # something cleaned /tmp under it
+                self._refuse_foreign()
+                # Something may have cleaned /tmp under it.
+                is_crippled = self.has_lost_its_programs() or not (self.sockets / _SOCKET).exists()
+                if is_crippled and self.pid() is not None:
+                    self._shut_down()
                 if self.pid() is None:
                     self._launch()
         except OSError as error:
@@ -83,6 +100,7 @@ class EmbeddedServer:
 
     def stop(self) -> bool:
         """Stop the server, and say whether it was running."""
+        self._refuse_foreign()
         if self.pid() is None:
             return False
         with self._lock():
@@ -90,6 +108,21 @@ class EmbeddedServer:
         if self.sockets != self.data:
             shutil.rmtree(self.sockets, ignore_errors=True)
         return True
+
+    def _refuse_foreign(self) -> None:
+        host = self.claim.foreign_host()
+        if host is None and self.pid() is None and self._is_listening():
+            host = "this machine"  # release 0.1.0 made no claim
+        if host is not None:
+            raise Unreachable(
+                f"The store in {self.data} is in use by a server on {host}, in another host or "
+                "container. Use it there, or run `lexstore server stop` there. If that host is "
+                f"gone for good, delete {self.data / 'postmaster.pid'}."
+            )
+
+    def _is_listening(self) -> bool:
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(self.sockets / _SOCKET)) == 0
 
     def _lock(self) -> AbstractContextManager[Any]:
         from filelock import FileLock
@@ -99,9 +132,11 @@ class EmbeddedServer:
     def _create(self) -> None:
         progress.say(f"Creating a new lexstore in {self.home}")
         # Built aside and renamed, so a data folder is always whole and is never initialised twice.
-        for abandoned in self.home.glob("data.new-*"):
+        if (self.home / "data").is_symlink() and not self.data.exists():
+            raise Unreachable(f"{self.home / 'data'} links to {self.data}, which is missing.")
+        for abandoned in self.data.parent.glob(f"{self.data.name}.new-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        staged = self.home / f"data.new-{os.getpid()}"
+        staged = self.data.with_name(f"{self.data.name}.new-{os.getpid()}")
         binaries.private_folder(staged)
         options = ["-E", "UTF8", "--locale=C", "-U", "lexstore", "-A", "trust", "--data-checksums"]
         if complaint := binaries.run("initdb", binaries.NEW_STORE_VERSION, staged, *options):
@@ -118,19 +153,26 @@ class EmbeddedServer:
         settings.unlink(missing_ok=True)
         with settings.open("x") as file:
             file.write(f"listen_addresses = ''\nunix_socket_directories = '{sockets}'\n")
+            file.write(_CURRENT_SETTINGS)
         settings.chmod(0o644)
         deadline = time.monotonic() + _SECONDS_FOR_ORPHANS
         while True:
-            self._clear_remains()
-            if not self._control("start", "--log=server.log", "--timeout=600"):
-                return
+            self._kill_orphans()
+            with self.claim.taken() as lock:
+                if lock is not None:
+                    (self.data / "postmaster.pid").unlink(missing_ok=True)
+                    (self.sockets / f"{_SOCKET}.lock").unlink(missing_ok=True)
+                    if not self._control("start", "--log=server.log", "--timeout=600", lock=lock):
+                        return
+            self._refuse_foreign()
             log = self.data / "server.log"
             ending = "\n".join(log.read_text(errors="replace").splitlines()[-4:])
-            if "still in use" not in ending or time.monotonic() > deadline:
+            if (lock is not None and "still in use" not in ending) or time.monotonic() > deadline:
                 raise Unreachable(f"The embedded server did not start. {log} ends:\n{ending}")
+            time.sleep(0.02)
 
-    def _clear_remains(self) -> None:
-        """Remove what a killed server leaves: its lock files, and backends that are still busy."""
+    def _kill_orphans(self) -> None:
+        """A killed server may leave backends that are still busy."""
         import psutil
 
         if (self.data / "postmaster.pid").exists():
@@ -138,15 +180,13 @@ class EmbeddedServer:
                 if process.info == {"name": "postgres", "cwd": str(self.data)}:
                     with suppress(psutil.Error):
                         process.kill()
-        (self.data / "postmaster.pid").unlink(missing_ok=True)
-        (self.sockets / f"{_SOCKET}.lock").unlink(missing_ok=True)
 
     def _shut_down(self) -> None:
         if (complaint := self._control("stop", "--mode=fast")) and self.pid() is not None:
             raise Unreachable(f"The embedded server did not stop: {complaint}")
 
-    def _control(self, *arguments: str) -> str | None:
-        return binaries.run("pg_ctl", self._version(), self.data, "--wait", *arguments)
+    def _control(self, *arguments: str, lock: int | None = None) -> str | None:
+        return binaries.run("pg_ctl", self._version(), self.data, "--wait", *arguments, lock=lock)
 
     def _version(self) -> str:
         try:

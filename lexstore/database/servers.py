@@ -10,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from lexstore.errors import Unreachable
 
-from . import settings
+from . import engines, settings
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -46,7 +46,7 @@ class Server:
 
     def _open(self) -> Connection:
         if self.engine is not None:
-            return _borrow(self.engine)
+            return engines.connect(self.engine)
         options: dict[str, Any] = {"fallback_application_name": "lexstore"}
         if "PGCONNECT_TIMEOUT" not in os.environ:
             options["connect_timeout"] = _CONNECT_SECONDS
@@ -55,6 +55,8 @@ class Server:
 
     def _start_and_open(self, embedded: "EmbeddedServer") -> Connection:
         deadline = time.monotonic() + _RECOVERY_SECONDS
+        if embedded.has_lost_its_programs():
+            embedded.start()
         while True:
             embedded.check_sockets()
             try:
@@ -69,8 +71,7 @@ class Server:
 def find_server(target: "str | Engine | None" = None, embedded: bool = True) -> Server:
     """The server that a URL or engine names, or else the one that the settings choose."""
     if target is not None and not isinstance(target, str):
-        url = settings.libpq_form(target.url.render_as_string(hide_password=False))
-        return Server(url, engine=target if target.driver == "psycopg" else None)
+        return Server(engines.address(target), engine=target)
     if named := settings.named_url(target):
         return Server(named)
     if not embedded or os.name != "posix":
@@ -82,12 +83,3 @@ def find_server(target: "str | Engine | None" = None, embedded: bool = True) -> 
 
     server = EmbeddedServer(settings.home())
     return Server(server.url, server)
-
-
-def _borrow(engine: "Engine") -> Connection:
-    """Connect as the engine would, with its arguments and hooks, and keep the connection."""
-    pooled = engine.raw_connection()
-    connection: Any = pooled.driver_connection
-    pooled.detach()
-    connection.rollback()
-    return connection  # type: ignore[no-any-return]

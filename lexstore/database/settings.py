@@ -37,7 +37,12 @@ def save_url(url: str | None) -> None:
 
 def libpq_form(url: str) -> str:
     """Drop the driver from a SQLAlchemy URL, and check the rest."""
-    url = re.sub(r"^postgres(ql)?\+\w+://", "postgresql://", url.strip())
+    url, has_driver = re.subn(r"^postgres(ql)?\+\w+://", "postgresql://", url.strip())
+    if has_driver:  # SQLAlchemy writes a space in the query as a plus
+        address, mark, query = url.partition("?")
+        url = address + mark + query.replace("+", " ")
+    if re.match("postgres(ql)?://", url):
+        url = url.replace(" ", "%20")
     try:
         parts = conninfo_to_dict(url)
     except psycopg.ProgrammingError:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lexstore import InvalidOption, Store, progress
+from lexstore.files.analogies import read_questions
 from lexstore.files.sources import open_source
 from lexstore.parameters import File
 from lexstore.spaces.matching import Words
 from lexstore.vectors.scorer import DenseVectors
-from lexstore.words import normalize
 
 _SCORES_AT_ONCE = 50_000_000
 
@@ -33,7 +33,9 @@ def evaluate_analogies(
     """A row for each section and then the total. Only the first `limit` words take part."""
     if limit < 1:
         raise InvalidOption(f"--limit must be at least 1, not {limit}.")
-    chosen, sections = store.catalog.find(model, "vectors"), _read(file, encoding)
+    chosen = store.catalog.find(model, "vectors")
+    with open_source(file, encoding) as source:
+        sections = read_questions(source)
     vectors, words = store.catalog.load(DenseVectors, chosen), store.catalog.load(Words, chosen)
     lengths = np.sqrt(vectors.squares[:limit])
     usable = np.flatnonzero(lengths > 0)
@@ -58,24 +60,3 @@ def evaluate_analogies(
     asked, known, right = (sum(column) for column in list(zip(*results, strict=True))[1:])
     results.append(("total", asked, known, right))
     return [Section(*row, row[3] / row[2] if row[2] else None) for row in results]
-
-
-def _read(file: File, encoding: str) -> dict[str, list[list[str]]]:
-    """Four words a line, under headings that start with a colon."""
-    sections: dict[str, list[list[str]]] = {}
-    name = "questions"
-    with open_source(file, encoding) as source:
-        for line, text in source.lines():
-            separator = next((mark for mark in "\t;," if mark in text), None)
-            words = [
-                word for cell in text.split(separator) if (word := normalize(cell.strip('" ')))
-            ]
-            if words and words[0].startswith(":"):
-                name = text.strip('\t;,": ')
-            elif len(words) == 4 and not words[0].startswith("#"):
-                sections.setdefault(name, []).append(words)
-            elif words and not words[0].startswith("#"):
-                raise source.error(f"expected four words, and found {len(words)}", line)
-    if not sections:
-        raise source.error("holds no questions")
-    return sections

@@ -8,11 +8,10 @@ import numpy as np
 
 from lexstore import InvalidOption, Model, Store, UnknownModel, progress
 from lexstore.arrays import Array, Floats, Ragged
-from lexstore.corpus.formats import is_note
 from lexstore.errors import check_choice
 from lexstore.files.pairs import Pair
 from lexstore.files.ratings import Ratings, read_ratings
-from lexstore.files.sources import as_paths, describe_sources, open_sources
+from lexstore.files.sources import describe_sources, open_tables
 from lexstore.measures import MEASURES, find_measure
 from lexstore.parameters import File
 from lexstore.scoring.pairs import batches
@@ -94,8 +93,7 @@ def evaluate_ratings(
     `unknown="lowest"` ranked last. `save` stores the results under a name.
     """
     check_choice("treatment of unknown pairs", unknown, ("skip", "lowest"))
-    named = set(map(str, as_paths(files)))
-    sources = open_sources(files, encoding, lambda at: at in named or not is_note(at, False))
+    sources = open_tables(files, encoding)
     datasets = [read_ratings(source, columns, score_column) for source in sources]
     options = Options("", None, pos, lang, None, lang_b)
     systems = dict(_systems(store, _listed(measures), _listed(models), options))

@@ -13,7 +13,8 @@ from lexstore.applications.texts.alignment import WordScorer, is_content, requir
 from lexstore.applications.texts.passages import Passages
 from lexstore.arrays import Array, Floats
 from lexstore.corpus.documents import read_documents
-from lexstore.corpus.reader import Corpus, CorpusReader
+from lexstore.corpus.files import Corpus
+from lexstore.corpus.reader import CorpusReader
 from lexstore.wordnet.navigation import Wordnet
 
 _COPIED_SENTENCES = 8

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexstore import BadFile, InvalidOption, Store, progress
-from lexstore.corpus.reader import Corpus, describe_corpus
+from lexstore.corpus.files import Corpus, describe_corpus
 from lexstore.words import PARTS_OF_SPEECH
 from lexstore.wsd.classifier import Labels
 from lexstore.wsd.disambiguator import Disambiguator, WordSense

@@ -3,8 +3,8 @@
 import csv
 import json
 import math
-import os
 import re
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,8 +12,10 @@ from typing import IO, Any
 
 from lexstore.errors import BadFile
 
-# What a spreadsheet would run. Signed numbers and affixes such as "-ing" are harmless.
-_FORMULA = re.compile(r"[=@\t\r]|[+-].*[(|!]", re.DOTALL)
+# What a spreadsheet would run: all that starts like a formula, but a plain number.
+_FORMULA = re.compile(
+    r"(?![+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?%?\Z)([\t\r]|\s*[=@+-].)", re.DOTALL
+)
 
 
 def json_ready(value: Any) -> Any:
@@ -56,11 +58,16 @@ def write_csv(
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only if the block ends well."""
+def replacing(path: str | Path, private: bool = False) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` only if the block ends well.
+
+    No more users can read it than could read the file that it replaces, or one if it is private.
+    """
     target = Path(path).expanduser()
-    staged = target.with_name(f".{os.getpid()}.{target.name}")
+    staged = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
     try:
+        mode = target.stat().st_mode & 0o666 if target.exists() else 0o666
+        staged.touch(0o600 if private else mode | 0o600, exist_ok=False)
         yield staged
         staged.replace(target)
     except OSError as error:

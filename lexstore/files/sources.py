@@ -1,24 +1,27 @@
 """Opens files, folders and archives, plain or compressed, as streams of bytes or lines."""
 
 import bz2
+import codecs
 import gzip
 import hashlib
 import io
 import lzma
+import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import webencodings
-
 from lexstore import progress
 from lexstore.errors import BadFile, InvalidOption
+
+from . import workbooks
+from .signatures import BYTE_ORDER_MARKS, describe_binary
 
 AnyPath = str | PathLike[str]
 
@@ -33,6 +36,8 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+_README = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst))?", re.IGNORECASE)
+_COMPANIONS = (".json", ".yaml", ".yml", ".md", ".html", ".pdf", ".bib")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
@@ -45,6 +50,8 @@ class Source:
     stream: IO[bytes]
     encoding: str
     on_read: Callable[[int], None]
+    is_sheet: bool = False  # of a workbook, as text with tabs between its cells
+    _unread: bytes = b""
 
     @property
     def suffix(self) -> str:
@@ -53,19 +60,30 @@ class Source:
     def error(self, cause: str, line: int | None = None) -> BadFile:
         return BadFile(self.label, cause, line)
 
-    def read(self, size: int = _BLOCK) -> bytes:
-        """Up to `size` bytes; none at the end."""
-        with _reporting(self.label):
-            data = self.stream.read(size)
-        self.on_read(len(data))
+    def read(self) -> bytes:
+        """The next block of bytes; none at the end."""
+        data, self._unread = self.peek(), b""
         return data
 
-    def blocks(self) -> Iterator[tuple[int, str]]:
+    def peek(self) -> bytes:
+        """What `read` will give."""
+        if not self._unread:
+            with _reporting(self.label):
+                self._unread = self.stream.read(_BLOCK)
+            self.on_read(len(self._unread))
+        return self._unread
+
+    def blocks(self, errors: str = "strict") -> Iterator[tuple[int, str]]:
         """Runs of whole lines that end in a line feed, each with the number of its first line."""
+        head = self.peek()
+        if cause := describe_binary(head, self.suffix):
+            raise self.error(cause)
+        marked = (name for mark, name in BYTE_ORDER_MARKS.items() if head.startswith(mark))
+        encoding = next(marked, self.encoding)
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         number, unfinished = 1, ""
         try:
-            for chunk in webencodings.iter_decode(iter(self.read, b""), self.encoding, "strict")[0]:
+            for chunk in codecs.iterdecode(iter(self.read, b""), encoding, errors):
                 text = unfinished + newlines.decode(chunk)
                 if (nul := text.find("\0")) >= 0:
                     cause = "holds a NUL character, so it is not text in this encoding"
@@ -77,11 +95,12 @@ class Source:
                 if end:
                     yield number, text[:end]
                     number += text.count("\n")
-        except UnicodeDecodeError as error:
+        except UnicodeError as error:
+            before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             raise self.error(
-                f"is not {self.encoding} text. Save it as UTF-8, or name its encoding, as in "
+                f"is not {encoding} text. Save it as UTF-8, or name its encoding, as in "
                 "--encoding windows-1252.",
-                number + error.object.count(b"\n", 0, error.start),
+                number + before.count(b"\n"),
             ) from None
         if unfinished:
             yield number, unfinished + "\n"
@@ -100,23 +119,81 @@ def open_sources(
     """Every file in these files, folders and archives whose path is `wanted`, with a progress bar.
 
     A byte order mark overrides `encoding`. Hidden files inside folders and archives are left out.
+    Each sheet of a workbook is a file, and a path may name one: `ratings.xlsx/Sheet2`.
     """
-    if webencodings.lookup(encoding) is None:
-        raise InvalidOption(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or windows-1252.")
-    files = [file for path in as_paths(paths) for file in files_under(path)]
-    description = f"Reading {files[0].name if len(files) == 1 else f'{len(files):,} files'}"
-    with progress.task(description, sum(file.stat().st_size for file in files)) as advance:
-        for file in files:
-            with _reporting(file), file.open("rb") as raw:
-                meter = _Meter(file, raw, advance)
-                for label, stream in _members(file, raw):
-                    if wanted(label):
-                        with ExitStack() as stack:
-                            name = PurePosixPath(label.replace("\\", "/"))
-                            if decompress := _DECOMPRESSORS.get(name.suffix.lower()):
-                                stream = stack.enter_context(decompress(stream))
-                                name = name.with_suffix("")
-                            yield Source(label, name.name, stream, encoding, meter.count)
+    try:
+        "".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise InvalidOption(
+            f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or windows-1252."
+        ) from None
+    files = [(file, path) for path in as_paths(paths) for file in files_under(path)]
+    description = f"Reading {files[0][0].name if len(files) == 1 else f'{len(files):,} files'}"
+    with progress.task(description, sum(file.stat().st_size for file, _ in files)) as advance:
+        for file, path in files:
+            sources = _sources_in(file, encoding, wanted, advance)
+            yield from _only(sources, path) if file in path.parents else sources
+
+
+def open_tables(paths: AnyPath | Iterable[AnyPath], encoding: str) -> Iterator[Source]:
+    """`open_sources`, without the files in a folder or archive that only describe the others."""
+    named = set(map(str, as_paths(paths)))
+
+    def holds_data(label: str) -> bool:
+        path = PurePosixPath(label.replace("\\", "/"))
+        return label in named or not (is_readme(path.name) or path.suffix.lower() in _COMPANIONS)
+
+    return open_sources(paths, encoding, holds_data)
+
+
+def is_readme(name: str) -> bool:
+    return _README.fullmatch(name) is not None
+
+
+def _sources_in(
+    file: Path, encoding: str, wanted: Callable[[str], bool], advance: progress.Advance
+) -> Iterator[Source]:
+    with _reporting(file), file.open("rb") as raw:
+        meter = _Meter(file, raw, advance)
+        for label, stream in _members(file, raw):
+            if not wanted(label):
+                continue
+            with ExitStack() as stack:
+                name = PurePosixPath(label.replace("\\", "/"))
+                if decompress := _DECOMPRESSORS.get(name.suffix.lower()):
+                    stream = stack.enter_context(decompress(stream))
+                    name = name.with_suffix("")
+                source = Source(label, name.name, stream, encoding, meter.count)
+                if workbooks.is_workbook(source.suffix, source.peek):
+                    yield from _sheets_in(source)
+                else:
+                    yield source
+
+
+def _sheets_in(book: Source) -> Iterator[Source]:
+    sheets = workbooks.read_sheets(book.label, b"".join(iter(book.read, b"")), MAX_EXPANSION)
+    for title, text in sheets.items():
+        yield replace(
+            book,
+            label=f"{book.label}/{title}",
+            name=title if len(sheets) > 1 else book.name,
+            stream=io.BytesIO(text.encode()),
+            encoding="utf-8",
+            on_read=lambda _: None,
+            is_sheet=True,
+        )
+
+
+def _only(sources: Iterator[Source], part: Path) -> Iterator[Source]:
+    """The sources at a path that leads into an archive or workbook."""
+    names, is_found = [], False
+    for source in sources:
+        names.append(source.name)
+        if Path(source.label).is_relative_to(part):
+            is_found = True
+            yield source
+    if not is_found:
+        raise BadFile(part, f"no such file or sheet. There are: {', '.join(names[:10])}.")
 
 
 @contextmanager
@@ -125,10 +202,22 @@ def open_source(path: AnyPath, encoding: str = "utf-8") -> Iterator[Source]:
     sources = open_sources(path, encoding)
     source = next(sources, None)
     if source is None:
-        raise BadFile(path, "holds no file")
-    yield source
-    if extra := next(sources, None):
-        raise BadFile(path, f"holds several files ({source.name}, {extra.name}). Name one.")
+        raise BadFile(path, "holds no file, and no sheet with anything on it")
+
+    def refuse_others() -> None:
+        if extra := next(sources, None):
+            raise BadFile(
+                path,
+                f"holds several {'sheets' if source.is_sheet else 'files'} ({source.name}, "
+                f'{extra.name}). Name one, as in "{extra.label}".',
+            ) from None
+
+    try:
+        yield source
+    except BadFile:
+        refuse_others()  # the likelier cause is that this was not the one meant
+        raise
+    refuse_others()
 
 
 def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
@@ -137,16 +226,32 @@ def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
 
 
 def files_under(path: Path) -> list[Path]:
-    """A file itself, or the visible files below a folder, in order."""
+    """A file itself, the archive that a path leads into, or the visible files below a folder."""
     if not path.exists():
+        if container := next((each for each in path.parents if each.is_file()), None):
+            return [container]
         raise BadFile(path, "no such file or folder. Check the path.")
     if not path.is_dir():
         return [path]
-    found = (file for file in path.rglob("*") if file.is_file())
-    files = sorted(file for file in found if not _hidden(file.relative_to(path).as_posix()))
-    if not files:
-        raise BadFile(path, "the folder is empty")
-    return files
+    if files := list(_walk(path, set())):
+        return files
+    raise BadFile(path, "the folder is empty")
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """In order. Links are followed, and a folder that several of them reach is read once."""
+    if (real := folder.resolve()) in seen:
+        return
+    seen.add(real)
+    with _reporting(folder):
+        entries = sorted(each for each in folder.iterdir() if not _hidden(each.name))
+    for entry in entries:
+        if entry.is_dir():
+            yield from _walk(entry, seen)
+        elif entry.is_file():
+            yield entry
+        elif not entry.exists():
+            raise BadFile(entry, "is a link to nothing. Mend it, or remove it.")
 
 
 def describe_sources(paths: AnyPath | Iterable[AnyPath]) -> list[dict[str, Any]]:
@@ -172,7 +277,10 @@ def _sha256(file: Path) -> str:
 
 
 def _hidden(relative_path: str) -> bool:
-    return any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(relative_path).parts)
+    return any(
+        part.startswith((".", "__MACOSX", "~$")) or part.lower() in ("thumbs.db", "desktop.ini")
+        for part in PurePosixPath(relative_path).parts
+    )
 
 
 def _members(file: Path, raw: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:

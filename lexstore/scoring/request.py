@@ -35,6 +35,12 @@ class Request:
     label: str  # the names of the models behind a score
 
     @property
+    def models(self) -> list[Model]:
+        """Every model that it draws on."""
+        used = (self.model, self.wordnet, self.lexicon_a, self.lexicon_b, *self.others)
+        return [model for model in dict.fromkeys(used) if model]
+
+    @property
     def engine(self) -> Engine:
         return next(each for each in self.measure.engines if each.model_kind == self.model.kind)
 

@@ -8,13 +8,14 @@ import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
+from uuid import UUID
 
 from lexstore.catalog import Catalog, ModelReplaced
-from lexstore.errors import InvalidOption
+from lexstore.errors import InvalidOption, LimitExceeded
 
 from .request import Options, request_from, resolve
 from .results import Neighbor
-from .terms import as_sequence, text_of
+from .terms import as_count, as_sequence, text_of
 
 if TYPE_CHECKING:
     from lexstore.arrays import Floats
@@ -25,6 +26,7 @@ Answer = TypeVar("Answer")
 
 # How long a resolved model name is trusted.
 FRESH_SECONDS = 0.5
+MAX_MATRIX_CELLS = 25_000**2  # 5 GB
 _BYTES_WORTH_A_SECOND = 500e6
 _MAX_ROUTES = 1000
 _OPTIONS = "%s, %s, %s, %s, %s, %s, %s"
@@ -93,16 +95,22 @@ class Route:
     def matrix(self, row_words: Iterable[Any], column_words: Iterable[Any] | None) -> "Floats":
         rows = as_sequence(row_words)
         columns = rows if column_words is None else as_sequence(column_words)
+        if len(rows) * len(columns) > MAX_MATRIX_CELLS:
+            raise LimitExceeded(
+                f"A matrix holds up to {MAX_MATRIX_CELLS:,} scores, and this one would be "
+                f"{len(rows):,} by {len(columns):,}. Ask for a block of rows at a time."
+            )
         if self._prefers_memory(len(rows) * len(columns), rows, columns):
             return self._from_memory(lambda scorer: scorer.matrix(rows, columns))
         scores = self.similarities([a for a in rows for _ in columns], list(columns) * len(rows))
         return scores.reshape(len(rows), len(columns))
 
     def nearest(self, word: Any, k: int) -> list[Neighbor]:
-        if k >= 0 and self._prefers_memory(1):
+        word, k = text_of(word), as_count(k)
+        if self._prefers_memory(1):
             return self._from_memory(lambda scorer: scorer.nearest(word, k))
         statement = f"SELECT neighbor, score FROM lex_measure.ranked(%s, %s, {_OPTIONS})"
-        return [Neighbor(*row) for row in self._ask(statement, text_of(word), min(k, 2**31 - 1))]
+        return [Neighbor(*row) for row in self._ask(statement, word, k)]
 
     def _from_memory(self, ask: Callable[["Scorer"], Answer]) -> Answer:
         """A scorer reads some parts late, and its model may be gone by then."""
@@ -135,16 +143,17 @@ class Routes(dict[tuple[Any, ...], Route]):
     def __init__(self, catalog: Catalog) -> None:
         super().__init__()
         self._catalog = catalog
-        catalog.on_change = self.expire
+        catalog.on_change, catalog.on_drop = self.expire, self.keep_only
+
+    def keep_only(self, present: set[UUID]) -> None:
+        """Let go of the routes that hold any other model."""
+        for options, route in list(self.items()):
+            if not all(model.uuid in present for model in route.request.models):
+                self.pop(options, None)
 
     def expire(self) -> None:
         for route in list(self.values()):
             route.fresh_until = 0.0
-
-    def ready(self, options: Options) -> Route | None:
-        """The route, if it can answer from memory without asking the server anything."""
-        route = self.get(options)
-        return route if route and route.scorer and route.fresh_until >= monotonic() else None
 
     def fresh(self, *options: Any) -> Route:
         route = self.get(options) or Route(self._catalog, Options(*options))

@@ -79,7 +79,10 @@ class TermIds(dict[Any, int]):
         if len(terms) >= _LEAST_FOR_A_KERNEL:
             with suppress(TypeError, ValueError):  # not all of them are plain text
                 return self._of_texts(terms)
-        return np.fromiter(map(self.__getitem__, terms), np.int64, len(terms))
+        try:
+            return np.fromiter(map(self.__getitem__, terms), np.int64, len(terms))
+        except TypeError:  # a term that cannot be a key, which `text_of` explains
+            return np.fromiter(map(self.__getitem__, map(text_of, terms)), np.int64, len(terms))
 
     def _of_texts(self, texts: Sequence[str]) -> Array:
         """A dictionary waits on memory for each word in turn; a kernel over bytes does not."""

@@ -1,27 +1,47 @@
-"""Takes words in whatever form a caller holds them."""
+"""Takes words, and numbers of answers, in whatever form a caller holds them."""
 
+import operator
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from lexstore.errors import InvalidOption
 from lexstore.words import MAX_WORD_LENGTH
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_LARGEST_INTEGER = 2**31 - 1  # in SQL
 
 
 def text_of(term: Any) -> str | None:
     """A word or synset as text, or None for a missing value or one that no model can hold."""
-    if not isinstance(term, str) and (term is None or repr(term) == "<NA>" or term != term):
-        return None
+    if not isinstance(term, str):
+        if isinstance(term, Collection):
+            raise InvalidOption(f"Expected one word, and got {type(term).__name__}: {term!r:.60}")
+        if term is None or repr(term) == "<NA>" or term != term:
+            return None
     text = str(term)
     return None if len(text) > 2 * MAX_WORD_LENGTH or _UNSTORABLE.search(text) else text
 
 
 def as_sequence(terms: Iterable[Any]) -> Sequence[Any]:
-    """A list, array, Series or generator of words as something quick to index."""
+    """A list, array, Series, generator or one-column table of words, made quick to index."""
     if isinstance(terms, str):
         raise InvalidOption(f"Expected a list of words, not the one word {terms!r}.")
-    if isinstance(terms, list | tuple) or hasattr(terms, "wordnet_uuid"):
+    if hasattr(terms, "wordnet_uuid"):
         return terms  # type: ignore[return-value]
-    return terms.tolist() if hasattr(terms, "tolist") else list(terms)
+    if hasattr(terms, "columns") and hasattr(terms, "to_numpy"):  # it would yield its headings
+        terms = terms.to_numpy()
+    if not isinstance(terms, list | tuple):
+        terms = terms.tolist() if hasattr(terms, "tolist") else list(terms)
+    if terms and isinstance(terms[0], list | tuple):
+        if not all(isinstance(row, list | tuple) and len(row) == 1 for row in terms):
+            raise InvalidOption("Expected a list of words, and got a table. Give one column of it.")
+        return [word for (word,) in terms]
+    return terms
+
+
+def as_count(k: Any) -> int:
+    """The `k` of a query, from an integer of any type."""
+    if not hasattr(k, "__index__") or k < 0:
+        raise InvalidOption(f"k is the number of answers, and cannot be {k!r}.")
+    return min(operator.index(k), _LARGEST_INTEGER)

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from lexstore import progress
 from lexstore.catalog import Catalog, Model, ModelReplaced
+from lexstore.catalog.bounds import Sizes, bounded_columns, check_columns, check_details
 from lexstore.catalog.model import content_hash
-from lexstore.database.columns import column_types
+from lexstore.database.columns import read_columns
 from lexstore.errors import Error, Unreachable
 
 from .rows import row_batches
 
 _RECORD = """
-    SELECT version, checksums, ARRAY(
+    SELECT version, checksums, checksum_columns, ARRAY(
         SELECT parent.version
         FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
         WHERE model_id = model.id)
@@ -54,15 +55,21 @@ def _faults(
     catalog: Catalog, model: Model, tables: list[str], advance: progress.Advance
 ) -> Iterator[str]:
     with catalog.snapshot(model) as connection:
-        ((version, checksums, parents),) = connection.execute(_RECORD, [model.id])
+        ((version, checksums, columns, parents),) = connection.execute(_RECORD, [model.id])
         if version != content_hash(
             model.kind, checksums, [each[: len(model.version)] for each in parents]
         ):
             yield "its version does not match its checksums and parents"
         for table in tables:
             digest = hashlib.sha256()
-            for batch in row_batches(connection, model, table, column_types(connection, table)):
+            for batch in row_batches(connection, model, table, columns.get(table, ["id"])):
                 digest.update(batch)
                 advance(len(batch))
             if digest.hexdigest() != checksums.get(table, hashlib.sha256().hexdigest()):
                 yield f"its rows in {table} have changed"
+        sizes = Sizes(connection, model)
+        check_details(sizes)
+        for table in checksums:
+            names = bounded_columns(table)
+            found = read_columns(connection, table, model.id, names)
+            check_columns(sizes, table, dict(zip(names, found, strict=True)))

@@ -56,7 +56,8 @@ class Words:
 
     def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
         """A word's row in each part of speech, the best match first."""
-        key = normalize(term)
+        if (key := normalize(term)) not in self.spellings:
+            key = key.replace("’", "'")  # as a corpus's were counted
         ids = sorted(self.spellings.get(key, ()), key=lambda each: self.texts[each] != term)
         return self.one_a_class(ids if exact else ids + self._lemmas.get(key, []), pos)
 

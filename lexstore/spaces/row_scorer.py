@@ -91,7 +91,7 @@ class RowScorer(Scorer):
         options = [request.measure.name, str(request.model), request.pos_a, request.pos_b]
         rows = self.catalog.database.query(
             "SELECT word, score FROM lex.nearest(%s, %s, %s, %s, pos_b => %s, k => %s)",
-            [text_of(synset), *options, min(k, 2**31 - 1)],
+            [text_of(synset), *options, k],
         )
         return [Neighbor(*row) for row in rows]
 

@@ -1,17 +1,20 @@
 """Keeps large work within a memory budget: bounded parallelism, and arrays that spill to disk."""
 
+import os
 import tempfile
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from lexstore.arrays import Array
 from lexstore.errors import Error, InvalidOption
+from lexstore.forks import WORKER_PREFIX
 from lexstore.kernels import CORES
 
 Item = TypeVar("Item")
@@ -29,7 +32,7 @@ def thread_map(
 ) -> Iterator[Result]:
     """The `Mapper` for one machine. It takes an item only when a thread is free for it."""
     waiting = iter(items)
-    with ThreadPoolExecutor(workers, thread_name_prefix="lexstore") as pool:
+    with ThreadPoolExecutor(workers, WORKER_PREFIX) as pool:
         running: deque[Future[Result]] = deque(
             pool.submit(work, item) for item in islice(waiting, workers)
         )
@@ -47,16 +50,40 @@ class Workers(NamedTuple):
 THREADS = Workers(thread_map, CORES)
 
 
+class SpillFile:
+    """It has no name, so the system frees it however the process ends."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(prefix="lexstore-")  # noqa: SIM115
+        self._lock = threading.Lock()
+        self.close = self._file.close
+
+    def append(self, array: Array) -> int:
+        """Write an array, and return where it starts."""
+        with self._lock:
+            offset = self._file.seek(0, os.SEEK_END)
+            self._file.write(np.ascontiguousarray(array).data)
+            self._file.flush()
+        return offset
+
+    def read(self, offset: int, kind: np.dtype[Any], size: int) -> Array:
+        array = np.empty(size, kind)
+        with self._lock:
+            self._file.seek(offset)
+            self._file.readinto(array.data)
+        return array
+
+
 class Spilled:
     """An array in a file, of which a slice can be read."""
 
-    def __init__(self, path: Path, array: Array) -> None:
-        self._path, self._type, self._size = path, array.dtype, len(array)
-        array.tofile(path)
+    def __init__(self, file: SpillFile, array: Array) -> None:
+        self._file, self._type, self._size = file, array.dtype, len(array)
+        self._offset = file.append(array)
 
     def __getitem__(self, part: slice) -> Array:
         start, stop, _ = part.indices(self._size)
-        return np.fromfile(self._path, self._type, stop - start, offset=start * self._type.itemsize)
+        return self._file.read(self._offset + start * self._type.itemsize, self._type, stop - start)
 
 
 Kept = Array | Spilled
@@ -71,24 +98,23 @@ class Workspace:
         self.workers = workers
         self._room = int(megabytes * 500_000)
         self.bytes_a_worker = self._room // (workers.threads + 1)
-        self._folder = tempfile.TemporaryDirectory(prefix="lexstore-")
-        self._files = 0
+        self._file = SpillFile()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._folder.cleanup()
+        with suppress(OSError):  # what a full disk did not take is not needed
+            self._file.close()
 
     def keep(self, array: Array) -> Kept:
         if array.nbytes <= self._room:
             self._room -= array.nbytes
             return array
-        self._files += 1
         try:
-            return Spilled(Path(self._folder.name, str(self._files)), array)
+            return Spilled(self._file, array)
         except OSError as error:
             raise Error(
-                f"Cannot write to {self._folder.name}: {error}. Set TMPDIR to a folder with more "
-                "room, or raise --memory."
+                f"Cannot write to {tempfile.gettempdir()}: {error}. Set TMPDIR to a folder with "
+                "more room, or raise --memory."
             ) from None

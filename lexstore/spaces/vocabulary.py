@@ -14,7 +14,7 @@ from lexstore.corpus.tokenizer import is_word
 from lexstore.corpus.tokens import NO_WORD, Run, Token
 from lexstore.errors import InvalidOption
 from lexstore.numbering import GrowingArray, Numbering
-from lexstore.words import MAX_WORD_LENGTH, normalize
+from lexstore.words import MAX_WORD_LENGTH, lower_case, normalize
 
 
 @dataclass(frozen=True)
@@ -139,10 +139,10 @@ class Vocabulary:
             text = text.replace("’", "'")
         if rules.use_lemmas:
             text = lemma or (rules.base_form(text, pos) if rules.base_form else text)
-        if rules.lower_case:
-            text = text.lower()
         if not rules.as_written:
             text = unicodedata.normalize("NFC", text)
+        if rules.lower_case:
+            text = lower_case(text)
         return f"{text}\t{pos or ''}" if rules.pos else text
 
     def _selection(self, candidates: dict[str, list[int]], has_pos: bool) -> Selection:

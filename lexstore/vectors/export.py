@@ -5,32 +5,27 @@ from pathlib import Path
 
 from lexstore import progress
 from lexstore.arrays import Array
-from lexstore.catalog import Catalog
-from lexstore.files.records import replacing
+from lexstore.catalog import Catalog, Model
 from lexstore.spaces.matching import Words
 
 from .scorer import DenseVectors
 
 
-def export_text(catalog: Catalog, name: str, path: str | Path) -> None:
+def export_text(catalog: Catalog, model: Model, path: Path) -> None:
     # Nine digits tell any two single-precision numbers apart.
-    _export(catalog, name, path, lambda row: b" ".join([b"%.9g"] * len(row)) % tuple(row.tolist()))
+    _export(catalog, model, path, lambda row: b" ".join([b"%.9g"] * len(row)) % tuple(row.tolist()))
 
 
-def export_binary(catalog: Catalog, name: str, path: str | Path) -> None:
-    _export(catalog, name, path, lambda row: row.astype("<f4").tobytes())
+def export_binary(catalog: Catalog, model: Model, path: Path) -> None:
+    _export(catalog, model, path, lambda row: row.astype("<f4").tobytes())
 
 
-def _export(
-    catalog: Catalog, name: str, path: str | Path, encode: Callable[[Array], bytes]
-) -> None:
+def _export(catalog: Catalog, model: Model, path: Path, encode: Callable[[Array], bytes]) -> None:
     """A space ends a word in these formats, so it becomes `_`. A part of speech follows a `/`."""
-    model = catalog.find(name, "vectors")
     matrix, words = catalog.load(DenseVectors, model).matrix, catalog.load(Words, model)
     with (
-        replacing(path) as staged,
-        staged.open("wb") as file,
-        progress.task(f"Writing {name}", len(matrix)) as advance,
+        path.open("wb") as file,
+        progress.task(f"Writing {model.name}", len(matrix)) as advance,
     ):
         file.write(b"%d %d\n" % matrix.shape)
         for word, pos, row in zip(words.texts, words.pos, matrix, strict=True):

@@ -8,7 +8,8 @@ import numpy as np
 
 from lexstore import progress
 from lexstore.arrays import Array, Floats
-from lexstore.corpus.reader import Corpus, CorpusReader, whole_sentences
+from lexstore.corpus.files import Corpus
+from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import NO_WORD
 from lexstore.errors import InvalidOption, check_choice, require_extra
 from lexstore.kernels import CORES

@@ -109,7 +109,7 @@ class WalkScorer(Scorer):
     def _as_terms(self, terms: Sequence[Any]) -> Sequence[Any]:
         """Ids from `Wordnet.ids` become names again, which every part of a blend understands."""
         if not hasattr(terms, "wordnet_uuid"):
-            return terms
+            return list(map(text_of, terms))
         names = self._a.lexicon.synset_column("name")
         return [names[each] if each >= 0 else None for each in self._a.lexicon.checked_ids(terms)]
 

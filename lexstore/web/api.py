@@ -1,12 +1,12 @@
 """The JSON API, under /api/."""
 
+import asyncio
 import io
 from collections.abc import Callable
 from inspect import Parameter, signature
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -67,13 +67,16 @@ def api(store: Store) -> APIRouter:
             pair = Pair.model_validate(dict(request.query_params))
         except ValidationError as error:
             raise InvalidOption(describe_faults(error.errors())) from None
-        options = pair.options
-        if route := store.routes.ready(options):
-            score = route.similarity(pair.a, pair.b)
-        else:
-            route = await run_in_threadpool(store.routes.fresh, *options)
-            score = await run_in_threadpool(route.similarity, pair.a, pair.b)
-        return JSONResponse({"score": json_ready(score), "model": route.request.label})
+
+        def answer() -> dict[str, Any]:
+            score = store.similarity(pair.a, pair.b, *pair.options)
+            return {
+                "score": json_ready(score),
+                "model": store.model_label(**pair.options._asdict()),
+            }
+
+        # Even from memory, a score may have to wait for a walk or for a kernel to compile.
+        return JSONResponse(await asyncio.to_thread(answer))
 
     @router.get("/explain")
     def explain(pair: Annotated[Pair, Query()]) -> Response:

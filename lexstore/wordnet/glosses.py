@@ -1,27 +1,21 @@
 """Stores definitions as numbered words, for measuring their overlap."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain, count
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lexstore.arrays import Ragged, starts_of
 from lexstore.catalog.draft import Draft
+from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.corpus.tokenizer import is_word
+from lexstore.corpus.tokens import DOCUMENT, Run
+from lexstore.words import MAX_WORD_LENGTH, normalize
 
 from .contents import Contents
 from .morphology import WordIndex
 from .vocabulary import GLOSS_RELATIONS
-
-_WORD = re.compile(r"[^\W_]{1,80}(?:['’-][^\W_]{1,80}){0,5}")  # short enough for an index
-
-
-def gloss_words(text: str | None) -> list[str]:
-    """The lower-cased words of a definition, without its punctuation."""
-    return _WORD.findall(text.lower()) if text else []
 
 
 class Glosses(NamedTuple):
@@ -33,16 +27,32 @@ class Glosses(NamedTuple):
 
     @classmethod
     def of(cls, contents: Contents) -> "Glosses":
-        numbers: dict[str, int] = defaultdict(count(1).__next__)
+        reader = CorpusReader()
+        definitions = _tokens(reader, [synset.definition or "" for synset in contents.synsets])
+        examples = _tokens(reader, [" ".join(synset.examples) for synset in contents.synsets])
+        numbers = {"": 0}
+        spelled = (
+            normalize(token) if is_word(token) and len(token) <= MAX_WORD_LENGTH else ""
+            for token in reader.entries.texts
+        )
+        word_of = np.array([numbers.setdefault(word, len(numbers)) for word in spelled], np.int32)
 
-        def numbered(texts: Iterable[str | None]) -> Ragged:
-            split = list(map(gloss_words, texts))
-            starts = starts_of(np.fromiter(map(len, split), np.int64, len(split)))
-            return Ragged(starts, np.fromiter(map(numbers.__getitem__, chain(*split)), np.int32))
+        def words_in(tokens: Ragged) -> Ragged:
+            words = word_of[tokens.values]
+            return Ragged(starts_of(words > 0)[tokens.starts], words[words > 0])
 
-        definitions = numbered(synset.definition for synset in contents.synsets)
-        examples = numbered(" ".join(synset.examples) for synset in contents.synsets)
-        return cls(definitions, examples, ["", *numbers])
+        return cls(words_in(definitions), words_in(examples), list(numbers))
+
+
+def _tokens(reader: CorpusReader, texts: Sequence[str]) -> Ragged:
+    """A row of the reader's entries for each text."""
+    filled = [row for row, text in enumerate(texts) if text.strip()]
+    lengths = np.zeros(len(texts), np.int64)
+    if not filled:
+        return Ragged(starts_of(lengths), np.zeros(0, np.int32))
+    run = Run.join(list(reader.read_texts(texts[row] for row in filled)))
+    lengths[filled] = np.diff(np.flatnonzero(run.begins == DOCUMENT), append=len(run.entries))
+    return Ragged(starts_of(lengths), run.entries)
 
 
 def write_glosses(draft: Draft, contents: Contents, glosses: Glosses, index: WordIndex) -> None:

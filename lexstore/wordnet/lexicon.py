@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import KeysView
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from lexstore.arrays import Array
 from lexstore.catalog import Catalog, Model
 from lexstore.corpus.phrases import Phrases
 from lexstore.errors import InvalidOption
+from lexstore.forks import cached_property
 from lexstore.words import normalize
 
 from .morphology import WordIndex

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
 from lexstore.catalog import Catalog, Model
 from lexstore.errors import LimitExceeded, UnknownWord, check_choice
+from lexstore.forks import cached_property
 from lexstore.scoring.terms import as_sequence, text_of
 from lexstore.words import PARTS_OF_SPEECH, normalize
 

@@ -78,7 +78,6 @@ def write_overlay(
             ids[place] = link
             names.append(base_names[link])
             depths[place] = base_depths[link] if base_depths[link] >= 0 else np.nan
-    draft.may_be_default = False
     _write_relations(draft, contents, ids)
     _write_lexicon(draft, contents, _order_senses(contents, ids), ids, names, depths)
 

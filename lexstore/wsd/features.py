@@ -7,8 +7,9 @@ from zlib import crc32
 import numpy as np
 
 from lexstore.arrays import Array, Ragged, starts_of
+from lexstore.corpus.tags import POS_OF_TAG
 
-from .text import POS_OF_TAG, Text
+from .text import Text
 
 BAG_REACH = 50  # tokens to each side, within the sentence
 

@@ -64,17 +64,17 @@ def read_knowledge(catalog: Catalog, model: Model, wordnet: Model, lexicon: Mode
 def trained_model(
     catalog: Catalog, method: str, named: Model | None, lang: str | None
 ) -> Model | None:
-    """The wsd model that is named, or else the default or only one that suits the method."""
+    """The wsd model for a method: the named one, the default, or else the role's only one."""
     kinds = _TRAINING.get(method, ())
     if not kinds or (method == "combined" and named and named.kind != "wsd"):
         return None
-    models = [named] if named else catalog.models()
+    models = [named] if named else catalog.unnamed("wsd")
     suitable = [each for each in models if each.kind == "wsd" and each.options["training"] in kinds]
     # The default serves only for the default wordnet's own words.
     usual = [
         each.name
-        for each in models
-        if each.kind == "wordnet" and each.is_default and lang in (None, each.language)
+        for each in catalog.unnamed("wordnet")
+        if each.is_default and lang in (None, each.language)
     ]
     defaults = [each for each in suitable if named or (each.is_default and each.parents == usual)]
     if defaults or method == "combined":
@@ -85,4 +85,6 @@ def trained_model(
         raise UnknownModel(
             f"{method} could use {' or '.join(each.name for each in suitable)}. Name one."
         )
-    raise InvalidOption(f"{method} needs a model from {_HOW_TO_MAKE[kinds[0]]}.")
+    raise InvalidOption(
+        f"{method} needs a model from {_HOW_TO_MAKE[kinds[0]]}. Name one, or make one."
+    )

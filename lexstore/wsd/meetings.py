@@ -6,10 +6,11 @@ import numpy as np
 
 from lexstore.arrays import Array, Floats, Ragged
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.corpus.tags import POS_OF_TAG
 from lexstore.kernels import compiled
 from lexstore.walks.profiles import Origins, Walker
 
-from .text import POS_OF_TAG, Text
+from .text import Text
 
 _NEAR = 3  # tokens to each side
 

@@ -15,6 +15,7 @@ from lexstore import progress
 from lexstore.arrays import Array, Floats, Ragged
 from lexstore.catalog import Catalog, Model
 from lexstore.catalog.draft import Draft
+from lexstore.corpus.tags import POS_OF_TAG
 from lexstore.kernels import compiled
 from lexstore.wordnet.hierarchy import read_hierarchy
 from lexstore.words import PARTS_OF_SPEECH
@@ -22,7 +23,7 @@ from lexstore.words import PARTS_OF_SPEECH
 from .evidence import KINDS, Evidence
 from .features import Surroundings, hashes, mixed
 from .inventory import Inventory
-from .text import POS_OF_TAG, Text
+from .text import Text
 
 # For nouns, verbs, adjectives and adverbs. Fitted on SemCor by maximum likelihood, with each
 # text's own counts held out. WordNet's order of senses comes from SemCor too, which flatters the

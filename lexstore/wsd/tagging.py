@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from lexstore.catalog import Catalog, Model
+from lexstore.corpus.documents import Sentence, sentences_in
 from lexstore.corpus.stop_words import ENGLISH
-from lexstore.corpus.tokenizer import is_word, sentence_spans
+from lexstore.corpus.tags import POS_OF_TAG, TAG_OF_POS, universal_tag
+from lexstore.corpus.tokenizer import is_word
 from lexstore.files import nltk_data
 from lexstore.wordnet.lexicon import Lexicon
 from lexstore.words import normalize
 
-from .text import POS_OF_TAG, TAG_OF_POS, Target, Text, universal_tag
+from .text import Target, Text
 
 _CLOSED_CLASSES = {
     "DET": "a an the this that these those each every some any no all both another which my your "
@@ -31,6 +34,17 @@ _BEFORE_VERBS |= {"can", "could", "may", "might", "must", "shall", "should", "wi
 _AFTER = {"DET": {"v": 0.02, "r": 0.2}, "ADJ": {"v": 0.05, "r": 0.2}, "ADP": {"v": 0.1}}
 _BEFORE = {"DET": {"v": 6.0, "a": 0.2}, "PRON": {"v": 4.0}, "ADP": {"a": 0.3}, ".": {"a": 0.4}}
 _REMEMBERED_WORDS = 200_000
+_POS_OF_SYNSET_TYPE = dict(zip("12345", "nvara", strict=True))
+
+
+class Lemmatized(NamedTuple):
+    """One or more tokens of a sentence that are one lemma."""
+
+    first: int
+    stop: int
+    lemma: str
+    tag: str
+    is_content: bool  # and the wordnet has it
 
 
 class Annotator:
@@ -42,20 +56,62 @@ class Annotator:
         self._tag_counts = self._lexicon.sense_column("tag_count").tolist()
         self._readings = lru_cache(_REMEMBERED_WORDS)(self._find_readings)
 
-    def read(self, raw: str, text: Text | None = None) -> Text:
-        """Add a document of raw text, with every content word as a target."""
-        text = text or Text()
-        text.begin_sentence(begins_document=True)
-        for spans in sentence_spans(raw):
-            forms = [raw[start:end] for start, end in spans]
-            text.begin_sentence()
-            for first, stop, lemma, tag, is_content in self.tokens(forms, self.tags(forms)):
-                start, end = spans[first][0], spans[stop - 1][1]
-                place = text.add(raw[start:end], lemma, tag)
-                if is_content:
-                    name = f"{start}-{end}"
-                    text.targets.append(Target(place, name, lemma, POS_OF_TAG[tag], (start, end)))
+    def read(self, raw: str) -> Text:
+        """A string as one document, with every content word as a target."""
+        text = Text()
+        for sentence in sentences_in(raw):
+            self.add(text, sentence, raw=raw)
         return text
+
+    def add(self, text: Text, sentence: Sentence, prefix: str = "", raw: str | None = None) -> None:
+        """Append a sentence, with the tags and lemmas that it lacks.
+
+        A target's id is the prefix and then its span or, where the corpus is already split, the
+        numbers of its sentence and word, from 1.
+        """
+        forms, given_tags, keys = sentence.forms, sentence.tags, sentence.sense_keys
+        tags = list(map(universal_tag, given_tags)) if any(given_tags) else self.tags(forms)
+        if any(keys):
+            tokens = self._sense_tagged(forms, tags, keys)
+        else:
+            tokens = self.tokens(forms, tags, sentence.lemmas)
+        text.begin_sentence()
+        for token in tokens:
+            span, key = sentence.span(token.first, token.stop), keys[token.first]
+            if span and raw:
+                form = raw[slice(*span)]
+            else:
+                form = " ".join(forms[token.first : token.stop]).replace("_", " ")
+            place = text.add(form, token.lemma, token.tag)
+            is_auxiliary = given_tags[token.first] == "AUX"
+            if token.is_content and not is_auxiliary:
+                name = (
+                    "{}-{}".format(*span)
+                    if span
+                    else f"{len(text.sentence_starts)}.{token.first + 1}"
+                )
+                text.targets.append(
+                    Target(
+                        place,
+                        prefix + name,
+                        token.lemma,
+                        POS_OF_TAG[token.tag],
+                        span or (None, None),
+                        answers=[key] if key else (),
+                    )
+                )
+
+    def _sense_tagged(
+        self, forms: list[str], tags: list[str], keys: list[str | None]
+    ) -> Iterator[Lemmatized]:
+        """The corpus has joined its own multiword lemmas, and only its tagged words count."""
+        for place, (form, tag, key) in enumerate(zip(forms, tags, keys, strict=True)):
+            lemma, _, code = (key or "").partition("%")
+            if pos := _POS_OF_SYNSET_TYPE.get(code[:1]):
+                yield Lemmatized(place, place + 1, normalize(lemma), TAG_OF_POS[pos], True)
+            else:
+                kind = tag if form[-1].isalnum() else "."
+                yield Lemmatized(place, place + 1, self.lemma(form, tag), kind, False)
 
     def tags(self, forms: Sequence[str]) -> list[str]:
         """By NLTK's tagger where it is installed, and else by the wordnet and a few rules."""
@@ -67,19 +123,18 @@ class Annotator:
 
     def tokens(
         self, forms: Sequence[str], tags: Sequence[str], lemmas: Sequence[str | None] = ()
-    ) -> Iterator[tuple[int, int, str, str, bool]]:
-        """The start, stop, lemma and tag of each token once multiword lemmas are joined, and
-        whether it is a content word that the wordnet has."""
+    ) -> Iterator[Lemmatized]:
+        """The tokens once multiword lemmas are joined."""
         words = list(map(normalize, forms))
         phrases = {}
         for start, stop, term in self._lexicon.phrases.find(words):
             if pos := self._phrase_pos(term, words[start:stop], tags[start:stop]):
-                phrases[start] = stop, term, TAG_OF_POS[pos]
+                phrases[start] = Lemmatized(start, stop, term, TAG_OF_POS[pos], True)
         start = 0
         while start < len(words):
             if start in phrases:
-                yield start, *phrases[start], True
-                start = phrases[start][0]
+                yield phrases[start]
+                start = phrases[start].stop
                 continue
             word, tag = words[start], tags[start]
             given = normalize(lemmas[start] or "") if lemmas else ""
@@ -90,7 +145,8 @@ class Annotator:
             lemma = (
                 readings[POS_OF_TAG[tag]][1] if POS_OF_TAG.get(tag) in readings else given or word
             )
-            yield start, (start := start + 1), lemma, tag, is_content
+            yield Lemmatized(start, start + 1, lemma, tag, is_content)
+            start += 1
 
     def lemma(self, form: str, tag: str) -> str:
         word = normalize(form)

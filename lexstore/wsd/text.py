@@ -2,30 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from lexstore.arrays import Array
-
-# The twelve universal tags, which every other tag set is reduced to.
-POS_OF_TAG = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-TAG_OF_POS = {pos: tag for tag, pos in POS_OF_TAG.items()}
-_SAME_TAGS = {
-    "NOUN": "NOUN PROPN NN NP",
-    "VERB": "VERB AUX VB MD",
-    "ADJ": "ADJ JJ",
-    "ADV": "ADV RB WRB",
-    "PRON": "PRON PRP WP",
-    "DET": "DET DT PDT WDT EX",
-    "ADP": "ADP SCONJ IN",
-    "CONJ": "CONJ CCONJ CC",
-    "PRT": "PRT PART TO RP POS",
-    "NUM": "NUM CD",
-    ".": "PUNCT SYM",
-}
-_UNIVERSAL = {name: tag for tag, names in _SAME_TAGS.items() for name in names.split()}
 
 
 class Target(NamedTuple):
@@ -85,11 +67,3 @@ class Text:
         bounds = np.array([*starts, len(self.forms)], np.int64)
         after = np.searchsorted(bounds, self.places, "right")
         return np.array([bounds[after - 1], bounds[after]])
-
-
-@cache
-def universal_tag(tag: str | None) -> str:
-    """For a Universal Dependencies or Penn tag."""
-    tag = (tag or "X").upper()
-    known = _UNIVERSAL.get(tag) or _UNIVERSAL.get(tag[:3]) or _UNIVERSAL.get(tag[:2])
-    return known or ("X" if tag.isalpha() else ".")

@@ -58,7 +58,11 @@ def test_score_keeps_the_rows_and_columns_of_a_spreadsheet(starter, cli, tmp_pat
         "null;xyzzy;;;",
         f'run;walk;verb;"a;b";{starter.similarity("run", "walk", "path", pos="v")}',
     ]
-    assert errors == "path (pwn30): scored 2 of 3 pairs\n"
+    assert errors.splitlines() == [
+        'pairs.csv: read 3 rows (first word in "Word 1", second word in "Word 2", '
+        'part of speech in "POS").',
+        "path (pwn30): scored 2 of 3 pairs",
+    ]
 
 
 def test_sql_runs_a_query_or_opens_psql(starter, cli):

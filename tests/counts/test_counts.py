@@ -4,7 +4,6 @@ import pytest
 
 import lexstore
 from lexstore.build.counts import build_counts
-from lexstore.counts.export import export_pedersen
 from lexstore.loaders.counts import load_counts
 from lexstore.loaders.pedersen import load_ic
 from support import needs_data
@@ -115,7 +114,7 @@ def test_a_bad_ic_file_stores_nothing(toy, tmp_path, text, message):
 
 def test_an_export_loads_again_and_a_truncated_one_does_not(module_starter, tmp_path):
     file = tmp_path / "tags.dat"
-    export_pedersen(module_starter.catalog, "pwn30-tags", file)
+    module_starter.export("pwn30-tags", file, "pedersen")
     load_ic(module_starter, "again", file)
     assert module_starter.sql("""
         SELECT count(*), max(abs(x.ic - y.ic))

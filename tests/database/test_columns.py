@@ -13,13 +13,15 @@ def test_columns_come_back_as_written_and_match_their_checksum(store):
     ic = np.where(draw.random(len(rows)) < 0.3, np.nan, draw.random(len(rows)))
     names = [None if n % 7 == 0 else f"я\t\\{n}" for n in range(len(rows))]
     with store.catalog.new_model("m", "test") as draft:
-        draft.write("lex_wordnet.ancestry", name=names, ic=ic, distances=Ragged.of(rows, np.int64))
+        draft.write(
+            "lex_wordnet.ancestry", name=names, ic=ic, ancestor_depths=Ragged.of(rows, np.int64)
+        )
         draft.write("lex_wordnet.synset", lemmas=[["a", "", "é"], [], None], depth=[1, None, 3])
 
     def read(table, *columns):
         return store.catalog.read(draft.model, f"lex_wordnet.{table}", *columns)
 
-    got_names, got_ic, got_rows = read("ancestry", "name", "ic", "distances")
+    got_names, got_ic, got_rows = read("ancestry", "name", "ic", "ancestor_depths")
     assert got_names == names
     np.testing.assert_array_equal(got_ic, ic)
     assert [got_rows.row(n).tolist() for n in range(len(rows))] == rows

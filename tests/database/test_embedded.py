@@ -10,6 +10,7 @@ import psycopg
 import pytest
 
 import lexstore
+from lexstore.database.claim import Place
 from lexstore.database.embedded import EmbeddedServer
 from lexstore.database.servers import Server
 from support import run_lexstore
@@ -95,3 +96,34 @@ def test_two_first_uses_at_once_fill_the_store_once(tmp_path, server_at):
     assert names == [("pwn30",), ("pwn30-glosses",), ("pwn30-tags",)]
     assert "running" in run_lexstore("server", "status", env=env).stdout
     assert "has stopped" in run_lexstore("server", "stop", env=env).stdout
+
+
+def test_a_second_container_is_refused_and_told_the_host(tmp_path, server_at, monkeypatch):
+    server = server_at(tmp_path)
+    server.start()
+    pid, here = server.pid(), Place.here()
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(Place, "here", lambda: Place("other", here.boot, "pid:[1]"))
+        elsewhere.setattr(EmbeddedServer, "pid", lambda _: None)
+        elsewhere.setattr(EmbeddedServer, "_is_listening", lambda _: False)
+        for action in (server.start, server.stop):
+            with pytest.raises(lexstore.Unreachable, match=f"a server on {here.host}"):
+                action()
+    assert server.pid() == pid
+    server.stop()
+    monkeypatch.setattr(Place, "here", lambda: Place("other", here.boot, "pid:[1]"))
+    assert ask(server, "SELECT 1") == [(1,)]
+    server.stop()
+
+
+def test_the_data_folder_may_be_a_link_and_the_programs_may_vanish(tmp_path, server_at):
+    (tmp_path / "disk").mkdir(), (tmp_path / "home").mkdir()
+    (tmp_path / "home/data").symlink_to(tmp_path / "disk")
+    server = server_at(tmp_path / "home")
+    server.start()
+    pid = server.pid()
+    server.start()
+    assert server.pid() == pid is not None and (tmp_path / "disk/PG_VERSION").exists()
+    (server.data / "postmaster.opts").write_text(f"{tmp_path}/deleted/bin/postgres\n")
+    assert ask(server, "DO 'BEGIN END'") is None
+    assert server.pid() not in (pid, None)

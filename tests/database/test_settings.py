@@ -44,3 +44,26 @@ def test_use_saves_a_server_for_this_user_alone(store, tmp_path):
     printed = run_lexstore("url", env=env).stdout.strip()
     assert printed == settings.describe(store.database.server.url)
     assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize("driver", ["psycopg", "psycopg2"])
+def test_an_engines_own_settings_hold(store, driver):
+    address = settings.describe(store.database.server.url).replace("://", f"+{driver}://")
+    url = sqlalchemy.make_url(address).set(password="two words")
+    url = url.update_query_dict({"options": "-c statement_timeout=5s"})
+    engine = sqlalchemy.create_engine(url, connect_args={"application_name": "mine"})
+
+    @sqlalchemy.event.listens_for(engine, "connect")
+    def on_connect(connection, _):
+        connection.cursor().execute("SET work_mem = '7MB'")
+        connection.commit()
+
+    shown = (
+        "SELECT current_setting(unnest('{statement_timeout,application_name,work_mem}'::text[]))"
+    )
+    with lexstore.connect(engine) as other:
+        assert other.sql(shown) == [("5s",), ("mine",), ("7MB",)]
+    with lexstore.connect(url.render_as_string(hide_password=False)) as other:
+        assert other.sql(shown)[0] == ("5s",)
+    with pytest.raises(lexstore.InvalidOption, match="psycopg"):
+        lexstore.connect(sqlalchemy.create_engine("sqlite://"))

@@ -49,9 +49,19 @@ def test_a_language_that_no_model_or_two_models_have(store, load):
     with pytest.raises(lexstore.InvalidOption, match="Choose from: en, ru"):
         store.similarity("a", "b", "path", lang="it")
     load(RUSSIAN, "ru2")
-    with pytest.raises(lexstore.InvalidOption, match="ru, ru2"):
-        store.similarity("a", "b", "path", lang="ru")
+    assert store.model_label("path", lang="ru") == "toy,ru"
+    store.set_default("ru2")
+    assert store.model_label("path", lang="ru") == "toy,ru2"
+    assert store.sql("SELECT DISTINCT model FROM lex_default.senses") == [("toy",)]
     assert store.similarity("холм", "холм", "path", "ru2", lang="ru") == 1
+
+
+def test_a_stray_row_is_reported_and_the_rest_loads(load, capsys):
+    clean = load(RUSSIAN)
+    strays = "00000003-n\trus:count\tхолм\t7\nsee above\n"
+    model = load(RUSSIAN + strays, "stray")
+    assert (model.version, model.details["faults"]) == (clean.version, 2)
+    assert "expected a row such as" in capsys.readouterr().err
 
 
 def test_a_file_for_another_edition_is_refused(load):

@@ -49,7 +49,9 @@ def test_a_role_with_no_grant_sees_nothing(group):
 @pytest.mark.parametrize("role", ["reader", "writer"])
 def test_raw_sql_changes_nothing(group, role):
     for statement in (
-        "UPDATE lex_catalog.model SET owner = current_user",
+        "UPDATE lex_catalog.model SET audiences = NULL",
+        "GRANT SELECT (owner) ON lex_access.model_1 TO writer",
+        "SELECT lex_catalog.restrict_to(1, '{}')",
         "DELETE FROM lex_wordnet.synset",
         "TRUNCATE lex_wordnet.synset_rows",
         "TABLE lex_wordnet.synset_rows",

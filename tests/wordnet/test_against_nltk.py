@@ -7,7 +7,6 @@ import pytest
 from nltk.corpus import wordnet as nltk_wordnet
 from nltk.corpus import wordnet_ic
 
-from lexstore.counts.export import export_pedersen
 from lexstore.loaders.pedersen import load_ic
 from support import memory_scores, needs_data, sql_scores
 
@@ -121,7 +120,7 @@ def test_navigation(brown, synsets):
 
 
 def test_nltk_reads_an_export(brown, synsets, tmp_path, monkeypatch):
-    export_pedersen(brown.catalog, "pwn30-tags", tmp_path / "tags.dat")
+    brown.export("pwn30-tags", tmp_path / "tags.dat")
     monkeypatch.setattr(nltk.data, "path", [*nltk.data.path, str(tmp_path)])
     ic = nltk.corpus.reader.WordNetICCorpusReader(str(tmp_path), "tags.dat").ic("tags.dat")
     for pos in "nv":

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lexstore.database.pool import Database
-from lexstore.scoring.terms import text_of
+from lexstore.scoring.terms import as_count, text_of
 
 
 class Paraphrase(NamedTuple):
@@ -23,6 +23,6 @@ class Paraphrase(NamedTuple):
 def find_paraphrases(
     database: Database, pattern: str, model: str | None, k: int
 ) -> list[Paraphrase]:
-    arguments = [text_of(pattern), model, min(k, 2**31 - 1)]
+    arguments = [text_of(pattern), model, as_count(k)]
     rows = database.query("SELECT * FROM lex.paraphrases(%s, %s, %s)", arguments)
     return list(map(Paraphrase._make, rows))

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lexstore.arrays import Array, Floats, Ragged
-from lexstore.corpus import tokenizer
+from lexstore.corpus.documents import tokenize
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.corpus.tokenizer import is_word
 from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.measures import MEASURES, Measure, find_measure
 from lexstore.scoring.terms import text_of
+from lexstore.words import normalize
 
 if TYPE_CHECKING:
     from lexstore.store import Store
@@ -61,7 +63,7 @@ def require_bounded(measure: str) -> None:
 
 
 def is_content(word: str) -> bool:
-    return word not in ENGLISH and tokenizer.is_word(word) and text_of(word) is not None
+    return word not in ENGLISH and is_word(word) and text_of(word) is not None
 
 
 def text_similarity(
@@ -74,7 +76,7 @@ def text_similarity(
         sorted(
             {
                 numbers.setdefault(word, len(numbers))
-                for word in tokenizer.words(text)
+                for word in map(normalize, tokenize(text))
                 if is_content(word)
             }
         )

@@ -10,7 +10,8 @@ from scipy.sparse import csr_array, hstack
 
 from lexstore import progress
 from lexstore.arrays import Array, Floats, Ragged
-from lexstore.corpus.reader import Corpus, CorpusReader
+from lexstore.corpus.files import Corpus
+from lexstore.corpus.reader import CorpusReader
 from lexstore.errors import InvalidOption
 from lexstore.kernels import in_blocks
 from lexstore.spaces.counts import Matrix

@@ -11,6 +11,7 @@ from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.tokens import DOCUMENT, Run
 from lexstore.errors import InvalidOption
 from lexstore.spaces.counts import Matrix
+from lexstore.words import normalize
 
 from .alignment import is_content
 
@@ -38,7 +39,7 @@ class Passages(NamedTuple):
             [entry.partition("\t")[0] for entry in reader.entries.texts],
             dict[str, int](),
         )
-        lowered = map(str.lower, forms)
+        lowered = map(normalize, forms)
         word_of = np.array(
             [numbers.setdefault(w, len(numbers)) if is_content(w) else -1 for w in lowered]
         )

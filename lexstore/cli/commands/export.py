@@ -5,8 +5,7 @@ from lexstore.parameters import File
 from lexstore.sharing.formats import FORMATS
 
 _FORMAT_HELP = "; ".join(
-    f"{name} (for {', '.join(each.suffixes) or 'any other suffix'})"
-    for name, each in FORMATS.items()
+    f"{name} (for {', '.join(each.suffixes)})" for name, each in FORMATS.items()
 )
 
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from lexstore import Store
 from lexstore.applications.texts.overlap import DEFAULT_MEASURE, Match, find_overlaps
-from lexstore.corpus.reader import Corpus, Format, TextColumn
+from lexstore.corpus.files import Corpus, Format, TextColumn
 from lexstore.files.records import readable
 from lexstore.parameters import Encoding, Lang, MeasureName, ModelName
 from lexstore.progress import counted

@@ -1,9 +1,11 @@
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated, Any
 
-from lexstore import Store, progress
+from lexstore import InvalidOption, Store, progress
+from lexstore.files import workbooks
 from lexstore.files.pairs import PairFile
 from lexstore.files.records import replacing, write_csv
 from lexstore.files.sources import open_source
@@ -22,7 +24,7 @@ _EXPLAIN = """
 
 def score(
     store: Store,
-    pairs: Annotated[File, "A CSV or TSV file with two columns of words, and any others."],
+    pairs: Annotated[File, "A table with two columns of words, and any others."],
     *,
     measure: Annotated[Sequence[str], "A measure; repeat for more."],
     model: ModelName = None,
@@ -33,14 +35,18 @@ def score(
     lang_b: LangB = None,
     exact: Exact = False,
     explain: Annotated[bool, "Add the senses behind each score."] = False,
-    columns: Annotated[str | None, "The two columns of words, as word1,word2."] = None,
+    columns: Annotated[str | None, "The two columns of words, as word1,word2 or 2,3."] = None,
     output: Annotated[File | None, "Write here, not to standard output."] = None,
     encoding: Encoding = "utf-8",
 ) -> Table | None:
     """Add a column of scores for each measure to a file of word pairs."""
+    if output and Path(output).suffix.lower() in workbooks.SUFFIXES:
+        raise InvalidOption(
+            "Scores are written as CSV, which spreadsheets open. End --output in .csv."
+        )
     with open_source(pairs, encoding) as source:
-        file = PairFile(source, columns.split(",") if columns else None)
-    header, rows = list(file.header), [list[Any](cells) for cells in file.rows]
+        file = PairFile(source, columns)
+    header, rows = list(file.header), [list[Any](row.cells) for row in file.rows]
     for name in measure:
         options = Options(name, model, pos, lang, None, lang_b, exact)
         label = store.model_label(**options._asdict())
@@ -57,13 +63,17 @@ def score(
                 rows[index] += [value, *reason]
         progress.say(f"{name} ({label}): scored {len(rows) - unscored:,} of {len(rows):,} pairs")
 
+    delimiter = file.table.delimiter.replace(" ", "\t")
+    if source.is_sheet or (str(output).lower().endswith(".csv") and delimiter != ";"):
+        delimiter = "\t" if str(output).lower().endswith(".tsv") else ","
+
     def write() -> None:
         with ExitStack() as stack:
             stream = sys.stdout
             if output:  # the byte order mark tells Excel that it is UTF-8
                 staged = stack.enter_context(replacing(output))
                 stream = stack.enter_context(staged.open("w", encoding="utf-8-sig", newline=""))
-            write_csv(stream, header if file.has_header else [], rows, file.delimiter)
+            write_csv(stream, header if file.table.header else [], rows, delimiter)
 
     if output:
         write()

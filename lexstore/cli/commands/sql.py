@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 from typing import Annotated
 
 from lexstore import Store
@@ -27,10 +29,13 @@ def _become_psql(store: Store) -> None:
     from lexstore.database.binaries import bundled
 
     # The bundled psql has no TLS, so the system's own comes first for other servers.
-    program = (not store.database.server.embedded and shutil.which("psql")) or str(bundled("psql"))
+    program = None if store.database.server.embedded else shutil.which("psql")
+    program = program or shutil.which("psql", path=bundled("psql").parent) or "psql"
     url, password = settings.split_password(store.database.server.url)
     environment = {"PGCLIENTENCODING": "UTF8", **os.environ}
     if password:  # on the command line, any user could read it
         environment["PGPASSWORD"] = password
     store.close()
+    if os.name != "posix":  # exec would hand the console back while psql still reads from it
+        sys.exit(subprocess.call([program, url], env=environment))
     os.execve(program, ["psql", url], environment)

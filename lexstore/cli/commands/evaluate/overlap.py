@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from lexstore import Store
-from lexstore.corpus.reader import Corpus
+from lexstore.corpus.files import Corpus
 from lexstore.evaluation.texts import Retrieval, evaluate_overlap
 from lexstore.parameters import ModelName
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from lexstore import Store
 from lexstore.applications.texts.proofreading import DEFAULT_THRESHOLD
-from lexstore.corpus.reader import Corpus
+from lexstore.corpus.files import Corpus
 from lexstore.evaluation.texts import Detection, evaluate_proofreading
 from lexstore.parameters import ModelName
 

@@ -34,7 +34,7 @@ def ratings(
     pos: Annotated[str | None, "The part of speech, for pairs that have none."] = None,
     lang: Lang = None,
     lang_b: LangB = None,
-    columns: Annotated[str | None, "The two columns of words, as word1,word2."] = None,
+    columns: Annotated[str | None, "The two columns of words, as word1,word2 or 2,3."] = None,
     score_column: Annotated[str | None, "The column of ratings."] = None,
     encoding: Encoding = "utf-8",
 ) -> Table:

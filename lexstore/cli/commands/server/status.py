@@ -7,6 +7,8 @@ from ...output import Table
 def status() -> Table:
     """Say whether the embedded server is running, and where it keeps its data."""
     server = EmbeddedServer(settings.home())
-    pid = server.pid()
-    row = ["stopped" if pid is None else "running", pid, str(server.data)]
+    host = server.claim.foreign_host()
+    pid = None if host else server.pid()
+    state = f"running on {host}" if host else "stopped" if pid is None else "running"
+    row = [state, pid, str(server.data)]
     return Table(["status", "pid", "folder"], [row])

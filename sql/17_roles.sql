@@ -19,7 +19,7 @@ LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF NOT lex_catalog.caller_owns_store() THEN
         {{ fail("PermissionDenied", "Only the store's owner, %s, can %s.",
-                "(SELECT pg_get_userbyid(nspowner) FROM pg_namespace WHERE nspname = 'lex_catalog')",
+                "pg_get_userbyid(lex_catalog.store_owner())",
                 "action") }};
     END IF;
 END $$;
@@ -34,7 +34,7 @@ SELECT pg_get_userbyid(nspowner)::text AS role, 'owner' AS access
 FROM pg_namespace WHERE nspname = 'lex_catalog'
 UNION ALL
 SELECT coalesce(rolname::text, 'public'),
-       CASE WHEN bool_or(privilege_type = 'INSERT') THEN 'write' ELSE 'read' END
+       CASE WHEN bool_or(privilege_type <> 'SELECT') THEN 'write' ELSE 'read' END
 FROM pg_attribute
 JOIN pg_class ON pg_class.oid = attrelid
 JOIN lex_catalog.schemas ON schemas.oid = relnamespace
@@ -50,17 +50,11 @@ SELECT 'read', format('USAGE ON SCHEMA %I', name) COLLATE "C" FROM lex_catalog.s
 UNION ALL
 VALUES ('read', 'SELECT (release, digest, filled) ON lex_catalog.store'),
        ('read', 'SELECT ON lex_catalog.revision'),
-       ('write', 'SELECT ON SEQUENCE lex_catalog.model_id_seq')
+       ('write', 'REFERENCES (release) ON lex_catalog.store')  -- marks a writer in lex.roles
 UNION ALL
--- A table without row-level security, such as the one that a load writes to, would show private rows.
 SELECT 'read', format('SELECT ON %I.%I', name, relname)
 FROM pg_class JOIN lex_catalog.schemas ON schemas.oid = relnamespace
-WHERE relkind = 'v' OR relrowsecurity
-UNION ALL
--- Without model_id, a writer can add rows only to the model that it is loading.
-SELECT 'write', format('INSERT (%s) ON %s_rows', string_agg(quote_ident(attname), ', '), name)
-FROM lex_catalog.model_tables JOIN pg_attribute ON attrelid = name::regclass
-WHERE attnum > 0 AND attname <> 'model_id' AND NOT attisdropped GROUP BY name
+WHERE relkind = 'v' OR relrowsecurity AND NOT relispartition
 UNION ALL
 -- Only a volatile function that runs as the owner can do more than its caller could.
 SELECT CASE WHEN prosecdef AND provolatile = 'v' THEN 'write' ELSE 'read' END,
@@ -86,12 +80,12 @@ END $$;
 
 -- Gives a role read or write access in place of what it had, or none if `wanted` is NULL.
 CREATE OR REPLACE FUNCTION lex_catalog.set_access(member text, wanted text) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql {{ pinned }} AS $$
 DECLARE
     had text := access FROM lex.roles WHERE role = member ORDER BY access <> 'owner' LIMIT 1;
 BEGIN
     PERFORM lex_catalog.require_owner('grant or revoke access');
-    PERFORM lex_catalog.checked_role(member) WHERE member <> 'public';
+    PERFORM lex_catalog.role_named(member) WHERE member <> 'public';
     IF had = 'owner' THEN
         {{ fail("InvalidOption", "%s owns the store, and always has every right.", "member") }};
     ELSIF coalesce(wanted, had) IS NULL THEN
