@@ -303,7 +303,7 @@ class Store:
         """Run SQL in a transaction of its own, with `%s` for parameters, and return any rows."""
         with self.database.transaction() as connection:
             cursor = connection.execute(statement, parameters)
-            return cursor.fetchall() if cursor.description else []
+            return [] if cursor.description is None else cursor.fetchall()
 
 
 def _roles(roles: Sequence[str]) -> list[str]:

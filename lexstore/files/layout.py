@@ -14,7 +14,7 @@ from .sources import Source
 MAX_TITLE_ROWS = 20
 
 # Headings that are as likely to be a pair of words, or of titles.
-_EVERYDAY_WORDS = {"left", "right", "first", "second", "page", "link"}
+_EVERYDAY_WORDS = {"a", "b", "left", "right", "first", "second", "page", "link"}
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _SPREADS = {"sd", "std", "stdev", "se", "var", "variance", "min", "max", "n", "count"}
 
@@ -78,13 +78,14 @@ def find_layout(source: Source, sample: Sequence[Row], roles: Sequence[Role]) ->
     if header is None:
         return _Finder(source, sample, roles, _header_over_numbers(sample)).layout()
     finder = _Finder(source, sample, roles, header)
-    used = {_key(header.cells[place]) for place in finder.find_places().values()}
-    if not used <= _EVERYDAY_WORDS or any(role.chosen for role in roles):
+    used = [header.cells[place] for place in finder.find_places().values()]
+    keys = list(map(_key, used))
+    if keys == ["a", "b"] or not set(keys) <= _EVERYDAY_WORDS or any(r.chosen for r in roles):
         return finder.layout()
     if finder.data_above():
         return _Finder(source, sample, roles, _header_over_numbers(sample)).layout()
     if not _numeric_columns(finder.body):
-        names = ",".join(header.cells[place] for place in finder.find_places().values())
+        names = ",".join(used)
         raise source.error(
             f'"{names}" could be a header or a row of data. If it is a header, give --columns '
             f"{names}. If not, put a header above it, such as {_example(roles)}.",

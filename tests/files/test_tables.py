@@ -188,7 +188,7 @@ def test_a_workbook_with_several_sheets_has_one_named(tmp_path):
 
 
 WORDS = [
-    *("car", "ice cream", "null", "NA", "true", "left", "right", "page", "text", "a", "b", "café"),
+    *("car", "ice cream", "null", "NA", "true", "left", "right", "page", "text", "a", "I", "café"),
     *(
         "#metoo",
         "# note",

@@ -1,30 +1,40 @@
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from lexstore import InvalidOption, Store
+from lexstore.corpus.files import Format, TextColumn
 from lexstore.files.records import readable
 from lexstore.parameters import Encoding, File, Lang
 from lexstore.wsd.disambiguator import METHODS, Disambiguator, WordSense
+from lexstore.wsd.reading import read_text
 
 from ..output import Table, show
 
 
 def wsd(
     store: Store,
-    file: Annotated[File | None, "Raw text, CoNLL-U, all-words XML or a lexical sample."] = None,
+    file: Annotated[
+        File | None, "Any corpus, such as nltk:brown; all-words XML; or a lexical sample."
+    ] = None,
     *,
     text: Annotated[str | None, "Raw text, in place of a file."] = None,
     method: Annotated[str, f"One of {', '.join(METHODS)}."] = "combined",
     model: Annotated[str | None, "A wsd model, or a wordnet to use no trained one."] = None,
     lang: Lang = None,
+    format: Format = None,
+    text_column: TextColumn = None,
     encoding: Encoding = "utf-8",
 ) -> Table:
     """Say which sense each word has. For XML, print each instance's id and sense key."""
     if (file is None) == (text is None):
         raise InvalidOption("Give either a file or --text.")
     disambiguator = Disambiguator(store.catalog, method, model, lang)
-    read = disambiguator.read(text or "" if file is None else Path(file), encoding)
+    if file is None:
+        read = disambiguator.read(text or "")
+    else:
+        read = read_text(
+            file, disambiguator.annotator, encoding, format=format, text_column=text_column
+        )
     senses = disambiguator.senses(read)
 
     def for_people() -> None:
