@@ -15,7 +15,7 @@ from harness import duration, seconds
 CLIENTS, SECONDS = 50, 6
 SERVER = """
 import socket, sys, uvicorn, lexstore
-from lexstore.web.app import create_app
+from lexstore.interfaces.web.app import create_app
 app = create_app(lexstore.connect())
 @app.get("/empty")
 async def empty(): return {}

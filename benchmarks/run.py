@@ -11,7 +11,7 @@ from pathlib import Path
 
 import lexstore
 from harness import Bench
-from lexstore.database.embedded import EmbeddedServer
+from lexstore.storage.database.embedded import EmbeddedServer
 
 
 def main(data: Path, names: list[str]) -> None:

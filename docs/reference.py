@@ -3,14 +3,13 @@
 import inspect
 import pkgutil
 import re
-from importlib import import_module
 from pathlib import Path
 
 import typer
 
 import lexstore
-from lexstore.cli import application
-from lexstore.opening import loaders
+from lexstore.interfaces.cli import application
+from lexstore.store.namespaces import Builders, Evaluations, Loaders
 from lexstore.wordnet.navigation import Sense, Synset, Wordnet
 
 PAGE = Path(__file__).with_suffix(".md")
@@ -24,6 +23,7 @@ VIEWS = """
         array_agg(col_description(pg_class.oid, attnum) ORDER BY attnum)
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
     WHERE relnamespace = 'lex'::regnamespace GROUP BY 1, 2 ORDER BY relname::text COLLATE "C" """
+INTERNAL = ("request", "require_known")
 OTHERS = (
     *("spaces.exchange:to_scipy", "spaces.exchange:from_scipy", "loaders.space:load_texts"),
     *("applications.texts.overlap:find_overlaps", "applications.texts.proofreading:proofread"),
@@ -72,30 +72,36 @@ def _python():
     ]
     yield from (f"- `{error.__name__}`: {error.__doc__}" for error in errors)
     for kind in (lexstore.Store, Wordnet, Synset, Sense):
-        members = {name: each for name, each in vars(kind).items() if name[0] != "_"}
+        members = {
+            name: each
+            for base in reversed(kind.__mro__)
+            for name, each in vars(base).items()
+            if name[0] != "_" and name not in INTERNAL and base.__module__.startswith("lexstore")
+        }
         yield f"\n### {kind.__name__}\n\n{_summary(kind.__doc__)}\n"
         yield from (
-            _entry(name, each) for name, each in members.items() if inspect.isfunction(each)
+            _entry(name, each, is_method=True)
+            for name, each in members.items()
+            if inspect.isfunction(each)
         )
         if attributes := [f"`{name}`" for name, each in members.items() if not callable(each)]:
             yield f"- Attributes: {', '.join(attributes)}"
     yield "\n### Making and testing models\n"
-    yield "The parameters are the options of the command of that name.\n"
-    functions = [load() for _, load in sorted(loaders().items())]
-    for package, prefix in (("lexstore.build", "build_"), ("lexstore.evaluation", "evaluate_")):
-        for module in pkgutil.iter_modules(import_module(package).__path__):
-            members = vars(import_module(f"{package}.{module.name}"))
-            functions += [each for name, each in members.items() if name.startswith(prefix)]
-    for function in functions + [pkgutil.resolve_name(f"lexstore.{each}") for each in OTHERS]:
+    yield "The parameters are the options of the command of that name. Each is also a function,"
+    yield "which takes the store first.\n"
+    for group, kind in (("load", Loaders), ("build", Builders), ("evaluate", Evaluations)):
+        for name, path in sorted(kind.paths().items()):
+            entry = _entry(f"store.{group}.{name}", pkgutil.resolve_name(path), is_method=True)
+            yield f"{entry} It is `{path.replace(':', '.')}`."
+    for function in (pkgutil.resolve_name(f"lexstore.{each}") for each in OTHERS):
         yield _entry(f"{function.__module__}.{function.__name__}", function)
 
 
-def _entry(name, function):
+def _entry(name, function, is_method=False):
     signature = inspect.signature(function)
     bare = [
         each.replace(annotation=each.empty)
-        for each in signature.parameters.values()
-        if each.name != "self"
+        for each in list(signature.parameters.values())[is_method:]
     ]
     return f"- `{name}{inspect.Signature(bare)}`: {_summary(function.__doc__)}".rstrip(": ")
 

@@ -1,6 +1,7 @@
 """A lexical knowledge store on PostgreSQL. Start with `lexstore.connect()`."""
 
-from lexstore.catalog import Model
+from lexstore.base.release import RELEASE as __version__
+from lexstore.base.words import normalize
 from lexstore.errors import (
     BadFile,
     DamagedModel,
@@ -16,11 +17,10 @@ from lexstore.errors import (
     UnknownWord,
     Unreachable,
 )
-from lexstore.opening import connect, init, upgrade
-from lexstore.release import RELEASE as __version__
 from lexstore.scoring.results import Explanation, Neighbor
+from lexstore.storage.catalog import Model
 from lexstore.store import Store
-from lexstore.words import normalize
+from lexstore.store.opening import connect, init, upgrade
 
 __all__ = [
     "BadFile",

@@ -1,6 +1,6 @@
 """`python -m lexstore`."""
 
-from lexstore.cli import run
+from lexstore.interfaces.cli import run
 
 if __name__ == "__main__":
     run()

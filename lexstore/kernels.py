@@ -7,20 +7,20 @@ share a thread pool instead.
 import dis
 import hashlib
 import os
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
-
-from lexstore.forks import WORKER_PREFIX
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+WORKER_PREFIX = "lexstore"  # names the threads that work for a call, which no fork may hold up
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -35,8 +35,7 @@ def rebind(
     """
     original = cast(FunctionType, function)
     scope = dict(original.__globals__)
-    used = {each.argval for each in dis.get_instructions(original) if each.opname == "LOAD_GLOBAL"}
-    for name in sorted(used):
+    for name in _global_names(original):
         helper = substitutes.get(name, scope.get(name))
         if isinstance(helper, FunctionType):
             scope[name] = wrap(rebind(helper, substitutes, wrap))
@@ -45,6 +44,18 @@ def rebind(
     )
     copy.__module__ = original.__module__
     return cast(Function, copy)
+
+
+def _global_names(function: FunctionType) -> list[str]:
+    instructions = dis.get_instructions(function)
+    return sorted({each.argval for each in instructions if each.opname == "LOAD_GLOBAL"})
+
+
+def _constants(function: FunctionType) -> bytes:
+    """The values that compiling would freeze into a function: its defaults and its globals."""
+    values = [function.__globals__.get(name) for name in _global_names(function)]
+    frozen = [each for each in values if not (callable(each) or isinstance(each, ModuleType))]
+    return pickle.dumps([function.__defaults__, frozen])
 
 
 def compiled(kernel: Function, **formulas: Callable[..., Any]) -> Function:
@@ -59,13 +70,13 @@ def compiled(kernel: Function, **formulas: Callable[..., Any]) -> Function:
 def _compile(kernel: FunctionType, formulas: tuple[tuple[str, FunctionType], ...]) -> Any:
     from numba import njit
 
-    # Numba's cache sees neither the formula nor edits to other files, so the name carries both.
-    digest = hashlib.sha256()
+    # Numba's cache sees no formula, other file or imported constant, so the name carries them all.
+    digest = hashlib.sha256(_constants(kernel))
 
     def compile_helper(helper: FunctionType) -> Any:
         code = helper.__code__
         digest.update(f"{code.co_qualname}:{code.co_firstlineno}".encode())
-        digest.update(Path(code.co_filename).read_bytes())
+        digest.update(Path(code.co_filename).read_bytes() + _constants(helper))
         return njit(helper, error_model="numpy", forceinline=True, no_cpython_wrapper=True)
 
     copy = rebind(kernel, dict(formulas), compile_helper)

@@ -5,18 +5,20 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import BadFile, Model, Store
-from lexstore.arrays import Ragged
-from lexstore.corpus.files import Corpus, Format, TextColumn, describe_corpus
+from lexstore.base.arrays import Ragged
+from lexstore.base.words import normalize
+from lexstore.corpus.files import describe_corpus
+from lexstore.corpus.options import Corpus, Format, TextColumn
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.stop_words import ENGLISH, stop_list
 from lexstore.corpus.tokens import Token
-from lexstore.counts.concepts import CREDITS, Concepts
-from lexstore.errors import check_choice
+from lexstore.errors import BadFile, check_choice
 from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
 from lexstore.scoring.request import Options, find_request
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
+from lexstore.wordnet.counts.concepts import CREDITS, Concepts
 from lexstore.wordnet.lexicon import Lexicon
-from lexstore.words import normalize
 
 _RUN_TOKENS = 1_000_000
 
@@ -27,7 +29,7 @@ class _Tally(NamedTuple):
 
 
 def load_counts(
-    store: Store,
+    store: Session,
     name: NewName,
     corpus: Corpus,
     *,

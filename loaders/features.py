@@ -6,18 +6,19 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import coo_array
 
-from lexstore import Model, Store
+from lexstore.base.words import MAX_WORD_LENGTH, PARTS_OF_SPEECH
 from lexstore.corpus.tags import part_of_speech
 from lexstore.files.sources import describe_sources, open_source
 from lexstore.files.tables import Role, Table, with_columns
 from lexstore.measures.weights import DEFAULT_WEIGHT
 from lexstore.parameters import Encoding, File, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.counts import FeatureTable
 from lexstore.spaces.exchange import ready_table
 from lexstore.spaces.shards import Workspace
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.spaces.writing import write_space
-from lexstore.words import MAX_WORD_LENGTH, PARTS_OF_SPEECH
+from lexstore.storage.catalog import Model
 
 _COLUMNS = (
     Role("word", ("word", "lemma", "term", "target")),
@@ -30,7 +31,7 @@ _SMALLEST_COUNT, _LARGEST_COUNT = 1e-30, 1e30
 
 
 def load_features(
-    store: Store,
+    store: Session,
     name: NewName,
     table: Annotated[File, "A table with the columns word, feature and count, and perhaps pos."],
     *,

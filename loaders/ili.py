@@ -2,9 +2,9 @@
 
 import re
 
-from lexstore import BadFile, InvalidOption, Model
-from lexstore.catalog import Catalog
+from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import AnyPath, open_source
+from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.contents import Contents
 
 from .offsets import check_fit, offset_id

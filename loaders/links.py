@@ -8,23 +8,27 @@ from urllib.parse import unquote
 import numpy as np
 from scipy.sparse import coo_array
 
-from lexstore import Model, Store
+from lexstore.base.words import MAX_WORD_LENGTH, normalize
 from lexstore.files.sources import describe_sources, open_tables
 from lexstore.files.tables import Role, Table, with_columns
 from lexstore.measures.links import IN, OUT, direction
 from lexstore.parameters import Encoding, File, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.exchange import ready_table
 from lexstore.spaces.shards import Workspace
 from lexstore.spaces.writing import write_space
-from lexstore.words import MAX_WORD_LENGTH, normalize
+from lexstore.storage.catalog import Model
 
 _SOURCE = ("source", "from", "link source", "src", "page", "page title from", "source title")
 _TARGET = ("target", "to", "link target", "dst", "link", "page title to", "target title")
-_COLUMNS = (Role("source", (*_SOURCE, "from node id")), Role("target", (*_TARGET, "to node id")))
+_COLUMNS = (
+    Role("source", (*_SOURCE, "from node id", "node 1", "cue")),
+    Role("target", (*_TARGET, "to node id", "node 2", "response")),
+)
 
 
 def load_links(
-    store: Store,
+    store: Session,
     name: NewName,
     path: Annotated[Sequence[File] | File, "Tables with a source and a target title in each row."],
     *,

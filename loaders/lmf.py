@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 from xml.parsers import expat
 
+from lexstore.base.progress import counted
 from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import Source
-from lexstore.progress import counted
 from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry
 from lexstore.wordnet.vocabulary import POS_ORDER, RELATION_NAMES
 

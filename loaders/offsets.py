@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 
-from lexstore import BadFile
+from lexstore.errors import BadFile
 
 # A file made for another edition matches few offsets of some part of speech, and those by chance.
 _LEAST_FIT = 0.9

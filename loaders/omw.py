@@ -4,11 +4,13 @@ import csv
 import re
 from typing import Annotated
 
-from lexstore import InvalidOption, Model, Store
-from lexstore.catalog.draft import language_codes
+from lexstore.errors import InvalidOption
 from lexstore.files.sources import Source, describe_sources, open_source
 from lexstore.parameters import Encoding, File, NewName, Replace, WordnetName
-from lexstore.wordnet.contents import Contents, SenseEntry, SynsetEntry, without_collections
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
+from lexstore.storage.catalog.draft import language_codes
+from lexstore.wordnet.contents import Contents, SenseEntry, SynsetEntry
 from lexstore.wordnet.writing import write_overlay
 
 from .offsets import check_fit, offset_id
@@ -23,9 +25,8 @@ _EXPECTED = "expected a row such as `02084071-n  ita:lemma  cane`"
 _LOOKS_LIKE_ROW = re.compile(r'\s*"?\d{4}')
 
 
-@without_collections()
 def load_lemmas(
-    store: Store,
+    store: Session,
     name: NewName,
     path: Annotated[File, "A tab file, such as wn-data-ita.tab."],
     *,

@@ -2,21 +2,24 @@
 
 from typing import Annotated
 
-from lexstore import InvalidOption, LimitExceeded, Model, Store
 from lexstore.applications.paraphrases.paths import count_patterns
 from lexstore.applications.paraphrases.ranking import find_rules, weigh_slots
-from lexstore.arrays import Ragged
-from lexstore.corpus.files import Corpus, describe_corpus
+from lexstore.base.arrays import Ragged
+from lexstore.corpus.files import describe_corpus
+from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader
+from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.parameters import Encoding, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.weighting import WeightName, find_weight
+from lexstore.storage.catalog import Model
 
 MAX_PATTERNS = 500_000  # each is compared with every other
 MAX_PARAPHRASES = 200  # for each
 
 
 def load_paraphrases(
-    store: Store,
+    store: Session,
     name: NewName,
     corpus: Corpus,
     *,

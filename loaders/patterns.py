@@ -2,21 +2,24 @@
 
 from collections import Counter
 
-from lexstore import InvalidOption, Model, Store
 from lexstore.applications.relations.patterns import TRIGGERS, find_pairs
+from lexstore.base.words import normalize
 from lexstore.corpus.documents import read_sentences
-from lexstore.corpus.files import Corpus, Format, TextColumn, describe_corpus
+from lexstore.corpus.files import describe_corpus
+from lexstore.corpus.options import Corpus, Format, TextColumn
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tags import universal_tag
+from lexstore.errors import InvalidOption
 from lexstore.parameters import Encoding, NewName, Replace
-from lexstore.words import normalize
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
 from lexstore.wsd.tagging import Annotator
 
 _MAX_LEMMA_LENGTH = 100
 
 
 def load_patterns(
-    store: Store,
+    store: Session,
     name: NewName,
     corpus: Corpus,
     *,

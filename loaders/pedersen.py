@@ -7,10 +7,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import BadFile, Model, Store
-from lexstore.counts.concepts import Concepts
+from lexstore.errors import BadFile
 from lexstore.files.sources import Source, describe_sources, open_source
 from lexstore.parameters import Encoding, File, NewName, Replace, WordnetName
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
+from lexstore.wordnet.counts.concepts import Concepts
 
 from .offsets import check_fit, offset_id
 
@@ -30,7 +32,7 @@ class _Rows(NamedTuple):
 
 
 def load_ic(
-    store: Store,
+    store: Session,
     name: NewName,
     path: Annotated[File, "A file such as ic-brown.dat."],
     *,

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
-from lexstore import InvalidOption, Model, Store
-from lexstore.corpus.files import Corpus, Format, TextColumn, describe_corpus
+from lexstore.base.words import PARTS_OF_SPEECH, normalize
+from lexstore.corpus.files import describe_corpus
+from lexstore.corpus.options import Corpus, Format, TextColumn
 from lexstore.corpus.phrases import Phrases
 from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.stop_words import ENGLISH, stop_list
 from lexstore.corpus.terms import read_terms
-from lexstore.errors import check_choice
+from lexstore.errors import InvalidOption, check_choice
 from lexstore.measures.weights import DEFAULT_WEIGHT
-from lexstore.parameters import Encoding, NewName, Replace
+from lexstore.parameters import Encoding, ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.cluster import Scheduler, workers_at
 from lexstore.spaces.contexts import find_context
 from lexstore.spaces.counting import count_corpus
@@ -22,12 +24,12 @@ from lexstore.spaces.shards import DEFAULT_MEMORY, Memory, Workspace
 from lexstore.spaces.vocabulary import WordRules
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.spaces.writing import write_space
+from lexstore.storage.catalog import Model
 from lexstore.wordnet.lexicon import Lexicon
-from lexstore.words import PARTS_OF_SPEECH, normalize
 
 
 def load_space(
-    store: Store,
+    store: Session,
     name: NewName,
     corpus: Corpus,
     *,
@@ -41,9 +43,11 @@ def load_space(
         str | None, "Keep only these parts of speech, as n,v, and tell them apart."
     ] = None,
     stop_words: Annotated[str | None, "Leave out these words: english, or a file."] = None,
-    terms: Annotated[str | None, "Join multiword terms: a wordnet's name, or a file."] = None,
+    terms: Annotated[ModelRef | None, "Join multiword terms: a wordnet's name, or a file."] = None,
     positions: Annotated[bool, "Make a word's place in the window part of the feature."] = False,
-    wordnet: Annotated[str | None, "A wordnet to match inflected forms and synsets by."] = None,
+    wordnet: Annotated[
+        ModelRef | None, "A wordnet to match inflected forms and synsets by."
+    ] = None,
     lang: Annotated[str | None, "The corpus's language, as it or ita."] = None,
     text_column: TextColumn = None,
     encoding: Encoding = "utf-8",
@@ -91,7 +95,7 @@ def load_space(
 
 
 def load_texts(
-    store: Store,
+    store: Session,
     name: str,
     texts: Iterable[str],
     *,
@@ -128,7 +132,7 @@ def _parts_of_speech(given: str | None) -> tuple[str, ...]:
     return letters
 
 
-def _base_form(store: Store, wordnet: Model) -> Callable[[str, str | None], str]:
+def _base_form(store: Session, wordnet: Model) -> Callable[[str, str | None], str]:
     lexicon = store.catalog.load(Lexicon, wordnet, wordnet)
 
     def base_form(form: str, pos: str | None) -> str:
@@ -140,8 +144,10 @@ def _base_form(store: Store, wordnet: Model) -> Callable[[str, str | None], str]
     return base_form
 
 
-def _terms(store: Store, source: str, encoding: str, parents: list[Model]) -> Phrases:
-    if Path(source).expanduser().exists() or source not in {m.name for m in store.models()}:
+def _terms(store: Session, source: ModelRef, encoding: str, parents: list[Model]) -> Phrases:
+    if isinstance(source, str) and (
+        Path(source).expanduser().exists() or source not in {m.name for m in store.models()}
+    ):
         return read_terms(source, encoding)
     wordnet = store.catalog.find(source, "wordnet")
     if wordnet.is_private and wordnet not in parents:
@@ -152,5 +158,5 @@ def _terms(store: Store, source: str, encoding: str, parents: list[Model]) -> Ph
     return store.catalog.load(Lexicon, wordnet, wordnet).phrases
 
 
-def _file_name(path: str | None) -> str | None:
-    return path and Path(path).name
+def _file_name(path: ModelRef | None) -> str | None:
+    return Path(str(path)).name if path else None

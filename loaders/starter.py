@@ -11,12 +11,13 @@ from subprocess import DEVNULL, PIPE
 
 import platformdirs
 
-from lexstore import Error, Store, progress
+from lexstore.base import progress
 from lexstore.build.counts import build_counts
+from lexstore.errors import Error
 from lexstore.files import nltk_data
 from lexstore.files.sources import describe_sources, open_sources
+from lexstore.scoring.session import Session
 from lexstore.spaces.counting import compile_counting
-from lexstore.wordnet.contents import without_collections
 from lexstore.wordnet.writing import write_wordnet
 
 from .space import load_texts
@@ -28,7 +29,7 @@ _SHA256 = "eee5b09a346600d2e33d6e69113a530283bbb422f04f9af6b277f2ca4ad514bd"
 _FOLDER_IN_ARCHIVE = "/wordnet-3.0/"
 
 
-def load_starter(store: Store) -> None:
+def load_starter(store: Session) -> None:
     """Load whichever of pwn30, pwn30-tags and pwn30-glosses the store lacks."""
     steps = {"pwn30": _load_pwn30, "pwn30-tags": _build_tags, "pwn30-glosses": _load_glosses}
     present = {model.name for model in store.models()}
@@ -40,8 +41,7 @@ def load_starter(store: Store) -> None:
                 advance(1)
 
 
-@without_collections()
-def _load_pwn30(store: Store) -> None:
+def _load_pwn30(store: Session) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         store.catalog.new_model("pwn30", "wordnet") as draft,
@@ -53,12 +53,11 @@ def _load_pwn30(store: Store) -> None:
         write_wordnet(draft, contents)
 
 
-def _build_tags(store: Store) -> None:
+def _build_tags(store: Session) -> None:
     build_counts(store, "pwn30-tags", source="pwn30", method="tags")
 
 
-@without_collections()
-def _load_glosses(store: Store) -> None:
+def _load_glosses(store: Session) -> None:
     wordnet = store.model("pwn30")
     columns = store.catalog.read(wordnet, "lex_wordnet.synset", "lemmas", "definition", "examples")
     # A definition seldom holds the word that it defines, so the lemmas go before it.

@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from lexstore import BadFile, InvalidOption, Model, Store
-from lexstore.catalog.draft import Draft
-from lexstore.corpus.files import Format, TextColumn, describe_corpus
+from lexstore.base.progress import say
+from lexstore.base.words import MAX_WORD_LENGTH
+from lexstore.corpus.files import describe_corpus
+from lexstore.corpus.options import Format, TextColumn
 from lexstore.corpus.reader import CorpusReader
+from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import as_paths, describe_sources, open_tables
-from lexstore.parameters import Encoding, File, NewName, Replace
-from lexstore.progress import say
-from lexstore.vectors.training import Training
-from lexstore.vectors.writing import write_vectors
-from lexstore.words import MAX_WORD_LENGTH
+from lexstore.parameters import Encoding, File, ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
+from lexstore.spaces.vectors.training import Training
+from lexstore.spaces.vectors.writing import write_vectors
+from lexstore.storage.catalog import Model
+from lexstore.storage.catalog.draft import Draft
 
 from .word2vec import Batch, read_vectors
 
@@ -25,12 +28,14 @@ Paths = Annotated[
 
 
 def load_vectors(
-    store: Store,
+    store: Session,
     name: NewName,
     path: Paths,
     *,
     limit: Annotated[int | None, "Keep only the first N words: the most frequent."] = None,
-    wordnet: Annotated[str | None, "A wordnet to match inflected forms and synsets by."] = None,
+    wordnet: Annotated[
+        ModelRef | None, "A wordnet to match inflected forms and synsets by."
+    ] = None,
     lang: Annotated[str | None, "The words' language, as it or ita."] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from lexstore import progress
+from lexstore.base import progress
 from lexstore.errors import BadFile
 from lexstore.files.sources import AnyPath, open_sources
 from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry

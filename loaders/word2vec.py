@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow
 import pyarrow.compute
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
+from lexstore.base.progress import counted, say
 from lexstore.files.delimited import open_rows
 from lexstore.files.records import readable
 from lexstore.files.sources import Source
-from lexstore.progress import counted, say
-from lexstore.vectors.writing import MAX_DIMENSIONS
+from lexstore.spaces.vectors.writing import MAX_DIMENSIONS
 
 # Products are summed in single precision, where larger values would overflow.
 MAX_VALUE = 1e15
@@ -28,6 +28,7 @@ _SIZE_LINE = r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n"
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE | re.A)
 # "Apollo 11" and "Web 2.0" are words, but a word that ends like this has a number too many.
 _SPARE_NUMBER = re.compile(r" (?:-\d[\d.]*|0\.\d+|\d+\.\d{3,})(?:[eE][-+]?\d+)?$")
+_WORD_HEADING = re.compile(r"(words?|token|term|key|name|index)? ", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _COMMAS_OR_SEMICOLONS = re.compile(rb'[,;]"?-?\d[-\d.,eE]*"?[,;]"?-?\d[-\d.,eE]*"?[,;]*[\r\n]')
 _OTHER_FORMATS = {
@@ -160,7 +161,11 @@ def _is_header(text: str) -> bool:
     fields = _fields(text)
     numbers = [found[1] for each in fields if (found := re.fullmatch(r"[^\d.-]*(\d+)", each))]
     counts = ([str(first + n) for n in range(len(numbers))] for first in (0, 1))
-    is_named = not _NUMBER.fullmatch(fields[-1]) or text.startswith(" ") or len(numbers) > 3
+    is_named = (
+        not _NUMBER.fullmatch(fields[-1])
+        or _WORD_HEADING.match(text) is not None
+        or len(numbers) > 3
+    )
     return len(numbers) >= max(len(fields) - 2, 2) and numbers in counts and is_named
 
 

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from lexstore import BadFile, InvalidOption, Model, Store
+from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import describe_sources, open_sources
-from lexstore.parameters import Encoding, File, NewName, Replace
-from lexstore.wordnet.contents import Contents, without_collections
+from lexstore.parameters import Encoding, File, ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
+from lexstore.wordnet.contents import Contents
 from lexstore.wordnet.vocabulary import HIERARCHY
 from lexstore.wordnet.writing import write_overlay, write_wordnet
 
@@ -18,15 +20,14 @@ from .wndb import is_wndb_file, read_wndb
 _ARCHIVES = {".zip", ".tar", ".tgz"}
 
 
-@without_collections()
 def load_wordnet(
-    store: Store,
+    store: Session,
     name: NewName,
     path: Annotated[File, "A WNDB folder or archive, or a WN-LMF file."],
     *,
     lexicon: Annotated[str | None, "The id of the lexicon, in a WN-LMF file with several."] = None,
     wordnet: Annotated[
-        str | None,
+        ModelRef | None,
         "Take relations from this wordnet, through the interlingual index. A lexicon with no "
         "hierarchy of its own uses the default wordnet.",
     ] = None,
@@ -88,7 +89,9 @@ def read_wordnet(
     raise BadFile(path, f"holds {cause if found else 'no data.noun and no WN-LMF file'}")
 
 
-def _base_wordnet(store: Store, contents: Contents, named: str | None, name: str) -> Model | None:
+def _base_wordnet(
+    store: Session, contents: Contents, named: ModelRef | None, name: str
+) -> Model | None:
     """The wordnet that a lexicon takes its relations from, if it needs one."""
     has_ili = any(synset.ili for synset in contents.synsets)
     if named and not has_ili:

@@ -5,16 +5,19 @@ from typing import Annotated
 
 import numpy as np
 
-from lexstore import BadFile, InvalidOption, Model, Store
-from lexstore.catalog.draft import Draft
-from lexstore.corpus.files import Corpus, Format, describe_corpus
+from lexstore.base.numbering import GrowingArray
+from lexstore.base.words import normalize
+from lexstore.corpus.files import describe_corpus
+from lexstore.corpus.options import Corpus, Format
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import DOCUMENT
-from lexstore.numbering import GrowingArray
+from lexstore.errors import BadFile, InvalidOption
 from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
 from lexstore.scoring.request import Options, find_request
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
+from lexstore.storage.catalog.draft import Draft
 from lexstore.wordnet.lexicon import Lexicon
-from lexstore.words import normalize
 from lexstore.wsd import yarowsky
 from lexstore.wsd.classifier import Labels
 from lexstore.wsd.inventory import Inventory
@@ -28,7 +31,7 @@ _RUN_SIZE = 200_000
 
 
 def load_wsd(
-    store: Store,
+    store: Session,
     name: NewName,
     corpus: Corpus,
     *,
@@ -70,7 +73,7 @@ def load_wsd(
     return draft.model
 
 
-def _train(store: Store, draft: Draft, text: Text, lexicon: Lexicon) -> Labels:
+def _train(store: Session, draft: Draft, text: Text, lexicon: Lexicon) -> Labels:
     if not text.targets:
         raise BadFile(
             ", ".join(source["file"] for source in draft.sources),

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `lexstore.schema` supplies the connection and commits."""
+"""Alembic's entry point. `lexstore.store.schema` supplies the connection and commits."""
 
 from alembic import context
 

@@ -71,5 +71,10 @@ BEGIN
         {{ fail("InvalidOption", "%1$s may not own models. Run `lexstore grant %1$s --write` first.", "role") }};
     END IF;
     UPDATE lex_catalog.model SET is_retired = false WHERE id = target;
+    -- The former owner stays a reader where it would else lose sight of its own models.
+    IF EXISTS (SELECT FROM lex_catalog.model, unnest(lex_catalog.dependents(target)) AS made
+               WHERE id = target AND is_restricted AND lex_catalog.owner_of(made) = lex_catalog.owner_of(target)) THEN
+        PERFORM lex_catalog.restrict_to(target, lex_catalog.grantees(target, 'owner', 'reader'));
+    END IF;
     PERFORM lex_catalog.set_grantees(target, 'owner', ARRAY[heir]);
 END $$;

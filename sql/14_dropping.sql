@@ -88,7 +88,8 @@ CREATE OR REPLACE FUNCTION lex_catalog.drop_model(reference text, with_dependent
 RETURNS text[]
 LANGUAGE plpgsql {{ as_owner }} AS $$
 DECLARE
-    target integer := id FROM lex_catalog.model WHERE name = reference AND lex_catalog.caller_may_change(id);
+    target integer := id FROM lex_catalog.model 
+        WHERE reference IN (name, name || '@' || left(version, 12)) AND lex_catalog.caller_may_change(id);
 BEGIN
     IF target IS NULL THEN
         target := id FROM lex_catalog.find_model(reference);

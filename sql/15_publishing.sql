@@ -116,19 +116,39 @@ BEGIN
     END IF;
 END $$;
 
--- A replacement keeps its predecessor's owner. Unless it is given readers of its own, or has the
--- same private ancestors, it is restricted to those who could see the predecessor.
-CREATE OR REPLACE FUNCTION lex_catalog.inherit_access(new lex_catalog.model, old lex_catalog.model) RETURNS void
+-- Restricts a model to the roles that are in all of these audiences.
+CREATE OR REPLACE FUNCTION lex_catalog.restrict_within(target integer, audiences jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM lex_catalog.set_grantees(new.id, 'owner', ARRAY[lex_catalog.owner_of(old.id)]);
-    IF NOT (new.is_restricted OR old.audiences IS NULL
-            OR coalesce(lex_catalog.audiences_of(new.id), '[]') @> old.audiences) THEN
-        PERFORM lex_catalog.restrict_to(new.id, ARRAY(
-            SELECT role
-            FROM jsonb_array_elements(old.audiences) AS restricted,
-                unnest(lex_catalog.grantees(restricted::integer, 'owner', 'reader')) AS role
-            WHERE lex_catalog.is_in_all(role, old.audiences) AND role <> lex_catalog.owner_of(old.id)));
+    PERFORM lex_catalog.restrict_to(target, ARRAY(
+        SELECT role
+        FROM jsonb_array_elements(audiences) AS restricted,
+            unnest(lex_catalog.grantees(restricted::integer, 'owner', 'reader')) AS role
+        WHERE lex_catalog.is_in_all(role, audiences) AND role <> lex_catalog.owner_of(target)));
+END $$;
+
+-- Settles a new model's owner and readers, where it was given none of its own. `old` is the model
+-- that it replaces, if any.
+CREATE OR REPLACE FUNCTION lex_catalog.inherit_access(new lex_catalog.model, old lex_catalog.model, has_sources boolean)
+RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    inherited pg_catalog.jsonb := coalesce(lex_catalog.audiences_of(new.id), '[]');
+BEGIN
+    -- What the store's owner loads as private is not handed to the role that had the name.
+    IF old.id IS NOT NULL AND NOT (new.is_restricted AND lex_catalog.caller_owns_store()) THEN
+        PERFORM lex_catalog.set_grantees(new.id, 'owner', ARRAY[lex_catalog.owner_of(old.id)]);
+    END IF;
+    IF new.is_restricted THEN
+        RETURN;
+    ELSIF NOT inherited @> coalesce(old.audiences, '[]') THEN
+        PERFORM lex_catalog.restrict_within(new.id, old.audiences);
+    -- Another role's choice to share its own model must not show the files that this one holds.
+    ELSIF has_sources AND EXISTS (
+        SELECT FROM jsonb_array_elements(inherited) AS restricted
+        WHERE lex_catalog.owner_of(restricted::integer) <> lex_catalog.owner_of(new.id)
+    ) THEN
+        PERFORM lex_catalog.restrict_within(new.id, inherited);
     END IF;
 END $$;
 
@@ -160,8 +180,8 @@ BEGIN
     WHERE id = ANY (lex_catalog.ancestors(new.id)) ORDER BY id FOR SHARE;
     SELECT * INTO old FROM lex_catalog.model
     WHERE name = new.name AND version IS NOT NULL FOR UPDATE;
-    IF FOUND THEN
-        PERFORM lex_catalog.inherit_access(new, old);
+    PERFORM lex_catalog.inherit_access(new, old, given.sources <> '[]');
+    IF old.id IS NOT NULL THEN
         PERFORM lex_catalog.remove(old.id, false);
     END IF;
 
@@ -185,7 +205,7 @@ BEGIN
     ANALYZE (SKIP_LOCKED) lex_catalog.model;
 
     -- The store's owner's first model of a kind becomes its default, and a replacement stays so.
-    IF lex_catalog.caller_owns_store() THEN
+    IF lex_catalog.caller_owns_store() AND (old.is_default OR lex_catalog.is_own(new.id)) THEN
         PERFORM lex_catalog.fill_default(new.id);
     END IF;
 END $$;

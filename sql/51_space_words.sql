@@ -127,3 +127,41 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION lex.association IS
     'The weight of a feature for a word: 0 if they never occur together, NULL if either is unknown.';
+
+CREATE OR REPLACE FUNCTION lex.features(
+    word text, model text DEFAULT NULL, pos text DEFAULT NULL, k integer DEFAULT 10,
+    by text DEFAULT 'salience', reverse boolean DEFAULT false, exact boolean DEFAULT false
+) RETURNS TABLE (
+    word text, pos text, relation text, feature text, count double precision, weight double precision
+)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT word, pos, relation, feature, count, weight FROM (
+        SELECT *, row_number() OVER ranked AS rank, sum(count) OVER part AS relation_count,
+               sum(count) OVER (PARTITION BY cell.pos) AS pos_count
+        FROM (
+            SELECT * FROM lex.word_features($1, $2, $3, exact) WHERE reverse IS NOT TRUE
+            UNION ALL
+            SELECT word, pos, relation, feature, count, weight FROM lex.feature_words AS having_it
+            WHERE reverse AND feature = $1
+                AND having_it.model = (SELECT name FROM lex_catalog.model_of_kind($2, 'space'))
+                AND ($3 IS NULL OR having_it.pos = lex_measure.checked_pos($3))
+        ) AS cell
+        WINDOW part AS (PARTITION BY cell.pos, relation),
+            ranked AS (part ORDER BY lex_measure.prominence(by, count, weight) DESC, count DESC,
+                       feature COLLATE "C", cell.word COLLATE "C")
+    ) AS cell
+    WHERE k = 0 OR rank <= k
+    ORDER BY pos_count DESC, cell.pos, relation_count DESC, relation COLLATE "C", rank
+$$;
+COMMENT ON FUNCTION lex.features IS
+    'A word''s first k features in each relation, or with reverse a feature''s words. by is salience, weight or count.';
+
+-- A weight alone favours what was seen once by chance, so salience also asks for a count.
+CREATE OR REPLACE FUNCTION lex_measure.prominence(ordering text, count float8, weight float8) RETURNS float8
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    IF ordering IS NULL OR ordering NOT IN ('salience', 'weight', 'count') THEN
+        {{ fail("InvalidOption", 'Unknown order "%s". Choose from: salience, weight, count.', "ordering") }};
+    END IF;
+    RETURN CASE ordering WHEN 'weight' THEN weight WHEN 'count' THEN count ELSE weight * ln(1 + count) END;
+END $$;

@@ -1,5 +1,5 @@
 -- The engine of dense vectors. It matches words and ranks them through the functions of spaces,
--- which call dense_pair and dense_scores. lexstore/vectors/scorer.py does the same.
+-- which call dense_pair and dense_scores. lexstore/spaces/vectors/scorer.py does the same.
 
 {% macro dense_score(measure) -%}
 {{ formula_of("dense", measure, shared="shared", shared_b="NULL", squares_a="a.squares", squares_b="b.squares",

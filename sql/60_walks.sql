@@ -1,4 +1,4 @@
--- The walk engine. lexstore/walks/ does the same in memory.
+-- The walk engine. lexstore/wordnet/walks/ does the same in memory.
 
 -- The synsets that a term's walk visits, and how much: without and with the signs that antonyms give.
 CREATE OR REPLACE FUNCTION lex_measure.walk_profile(

@@ -41,7 +41,7 @@ END
 {%- endmacro %}
 
 {# Define a composite type, or keep the one that is there: running queries refer to it. One with
-   other fields raises the error on which `lexstore.schema` starts lex_measure afresh. #}
+   other fields raises the error on which `lexstore.store.schema` starts lex_measure afresh. #}
 {% macro composite(name) -%}
 CREATE TYPE lex_measure.wanted AS ({{ caller() }});
 DO $$

@@ -10,8 +10,8 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 import lexstore
-from lexstore.cli import main
-from lexstore.database.embedded import EmbeddedServer
+from lexstore.interfaces.cli import main
+from lexstore.storage.database.embedded import EmbeddedServer
 from support import DATA
 from support.servers import CHOSEN_PROGRAMS, Server
 

@@ -15,7 +15,7 @@ import lexstore
 from lexstore import DamagedModel, InvalidOption, LimitExceeded
 from lexstore.loaders.vectors import load_vectors
 from lexstore.spaces.shards import Workspace
-from lexstore.vectors.scorer import DenseVectors
+from lexstore.spaces.vectors.scorer import DenseVectors
 from support import ROOT
 from support.spaces import small_space
 from support.wordnets import load_toy
@@ -128,6 +128,6 @@ def test_kernels_run_where_nothing_can_be_cached(tmp_path):
     program = """
 from numba.core import caching
 caching.CacheImpl._locator_classes = []
-from lexstore.numbering import Numbering
+from lexstore.base.numbering import Numbering
 print(Numbering().of_texts(["a", "b", "a"]))"""
     assert subprocess.check_output([sys.executable, "-P", "-c", program]) == b"[0 1 0]\n"

@@ -1,7 +1,7 @@
 import random
 
 from lexstore import normalize
-from lexstore.words import letter_folds
+from lexstore.base.words import letter_folds
 
 
 def test_case_form_and_separators_do_not_matter():

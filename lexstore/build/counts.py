@@ -4,22 +4,22 @@ from typing import Annotated
 
 import numpy as np
 
-from lexstore.arrays import Ragged
-from lexstore.catalog import Model
-from lexstore.counts import intrinsic
-from lexstore.counts.concepts import Concepts
+from lexstore.base.arrays import Ragged
 from lexstore.errors import InvalidOption, check_choice
-from lexstore.parameters import NewName, Replace
-from lexstore.store import Store
+from lexstore.parameters import ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
+from lexstore.wordnet.counts import intrinsic
+from lexstore.wordnet.counts.concepts import Concepts
 
 _INTRINSIC = {"seco": intrinsic.seco, "sanchez": intrinsic.sanchez}
 
 
 def build_counts(
-    store: Store,
+    store: Session,
     name: NewName,
     *,
-    source: Annotated[str | None, "A wordnet. Else the default."] = None,
+    source: Annotated[ModelRef | None, "A wordnet. Else the default."] = None,
     method: Annotated[
         str | None,
         "tags uses the wordnet's own sense frequencies; seco and sanchez, the shape of its "

@@ -4,21 +4,23 @@ from typing import Annotated
 
 import numpy as np
 
-from lexstore import InvalidOption, Model, Store
-from lexstore.parameters import NewName, Replace
+from lexstore.errors import InvalidOption
+from lexstore.parameters import ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.matching import Words
 from lexstore.spaces.space import read_weights
 from lexstore.spaces.svd import reduce_rows
-from lexstore.vectors.writing import write_vectors
+from lexstore.spaces.vectors.writing import write_vectors
+from lexstore.storage.catalog import Model
 
 MAX_DIMENSIONS = 2000
 
 
 def build_lsa(
-    store: Store,
+    store: Session,
     name: NewName,
     *,
-    source: Annotated[str | None, "The space. Else the default."] = None,
+    source: Annotated[ModelRef | None, "The space. Else the default."] = None,
     dimensions: Annotated[int, "How many to keep, if the space has so many."] = 300,
     replace: Replace = False,
 ) -> Model:

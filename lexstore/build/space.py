@@ -2,20 +2,21 @@
 
 from typing import Annotated
 
-from lexstore import Model, Store
 from lexstore.measures.weights import DEFAULT_WEIGHT
-from lexstore.parameters import NewName, Replace
+from lexstore.parameters import ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.exchange import stored_table
 from lexstore.spaces.shards import Workspace
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.spaces.writing import write_space
+from lexstore.storage.catalog import Model
 
 
 def build_space(
-    store: Store,
+    store: Session,
     name: NewName,
     *,
-    source: Annotated[str | None, "The space whose counts it takes. Else the default."] = None,
+    source: Annotated[ModelRef | None, "The space whose counts it takes. Else the default."] = None,
     weight: WeightName = DEFAULT_WEIGHT,
     replace: Replace = False,
 ) -> Model:

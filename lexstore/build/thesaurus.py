@@ -2,23 +2,25 @@
 
 from typing import Annotated
 
-from lexstore import InvalidOption, LimitExceeded, Model, Store
+from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.measures import find_measure
 from lexstore.measures.vector import SparseEngine
-from lexstore.parameters import NewName, Replace
+from lexstore.parameters import ModelRef, NewName, Replace
+from lexstore.scoring.session import Session
 from lexstore.spaces.cluster import Scheduler, workers_at
 from lexstore.spaces.matching import Words
 from lexstore.spaces.ranking import nearest_rows
 from lexstore.spaces.space import Vectors
+from lexstore.storage.catalog import Model
 
 MAX_NEIGHBORS = 200_000_000  # in all
 
 
 def build_thesaurus(
-    store: Store,
+    store: Session,
     name: NewName,
     *,
-    source: Annotated[str | None, "The space. Else the default."] = None,
+    source: Annotated[ModelRef | None, "The space. Else the default."] = None,
     measure: Annotated[str, "A vector measure, such as cosine or lin_features."] = "cosine",
     k: Annotated[int, "How many neighbours to keep for each word."] = 50,
     prune: Annotated[

@@ -4,23 +4,26 @@ from typing import Annotated
 
 import numpy as np
 
-from lexstore import InvalidOption, Model, Store, progress
-from lexstore.arrays import Ragged
+from lexstore.base import progress
+from lexstore.base.arrays import Ragged
+from lexstore.base.words import PARTS_OF_SPEECH
+from lexstore.errors import InvalidOption
 from lexstore.measures import find_measure
-from lexstore.parameters import Lang, MeasureName, NewName, Replace, WordnetName
+from lexstore.parameters import Lang, MeasureName, ModelRef, NewName, Replace, WordnetName
 from lexstore.scoring.request import Options, find_request
+from lexstore.scoring.session import Session
 from lexstore.spaces.matching import Words
 from lexstore.spaces.thesaurus import space_of
-from lexstore.words import PARTS_OF_SPEECH
+from lexstore.storage.catalog import Model
 from lexstore.wsd.classifier import Labels
 from lexstore.wsd.inventory import Inventory
 
 
 def build_wsd(
-    store: Store,
+    store: Session,
     name: NewName,
     *,
-    source: Annotated[str | None, "A thesaurus. Else the default."] = None,
+    source: Annotated[ModelRef | None, "A thesaurus. Else the default."] = None,
     measure: MeasureName = "extended_lesk",
     wordnet: WordnetName = None,
     lang: Lang = None,

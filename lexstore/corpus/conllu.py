@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
+from lexstore.base.numbering import Numbering
 from lexstore.files.sources import MAX_LINE_LENGTH, Source
-from lexstore.numbering import Numbering
 
 from .plain import Blocks
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run

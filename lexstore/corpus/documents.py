@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
 
-from .files import Corpus
+from .options import Corpus
 from .reader import CorpusReader, whole_sentences
 from .tokens import DOCUMENT, PARAGRAPH, Run, Token
 

@@ -1,27 +1,21 @@
 """Opens the files of a corpus, and brings each to one of a few forms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from lexstore.files.sources import Source, describe_sources, open_sources
 
-from . import formats, records
+from . import formats
+from .options import Corpus
 from .plain import Blocks, Layout
 from .tokens import DOCUMENT
 
-Corpus = Annotated[
-    Sequence[str | Path] | str | Path,
-    "Files, folders or archives, or nltk:NAME such as nltk:brown.",
-]
-Format = Annotated[str | None, f"One of {', '.join(formats.FORMATS)}. Else each file's own."]
-TextColumn = Annotated[str | None, "The column or JSON field that holds the text. Else text."]
-
 
 class Content(NamedTuple):
-    """Text to read. Tables, JSON Lines and markup have become raw text."""
+    """The text of a file that is no table. Markup has become raw text."""
 
     name: str
     format: str  # text, tokens, tagged, conllu or semcor
@@ -30,18 +24,8 @@ class Content(NamedTuple):
     has_many_documents: bool = False
 
     @classmethod
-    def of_texts(cls, texts: Iterable[str], name: str = "text") -> "Content":
-        return cls(name, "text", records.as_blocks(texts), has_many_documents=True)
-
-    @classmethod
-    def of_file(
-        cls, source: Source, is_alone: bool, format: str | None, text_column: str | None
-    ) -> "Content":
+    def of_file(cls, source: Source, is_alone: bool, format: str | None) -> "Content":
         """`is_alone` says that the file is the whole corpus."""
-        format = format or ("csv" if source.is_sheet else formats.BY_SUFFIX.get(source.suffix))
-        if format in ("jsonl", "csv"):
-            find = records.json_texts if format == "jsonl" else records.table_texts
-            return cls.of_texts(find(source, text_column), source.name)
         rest = source.blocks()
         _, head = first = next(rest, (1, ""))
         blocks, format = chain([first], rest), format or formats.guess_format(head)

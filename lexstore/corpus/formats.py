@@ -11,8 +11,6 @@ from lexstore.files.sources import is_readme
 from .plain import Layout
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE
 
-FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "semcor", "jsonl", "csv", "html")
-
 BY_SUFFIX = {".conllu": "conllu", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 BY_SUFFIX |= {".csv": "csv", ".tsv": "csv", ".html": "html", ".htm": "html", ".xhtml": "html"}
 
@@ -32,9 +30,9 @@ _SAMPLE = 20_000
 
 def locate(corpus: str | Path) -> Path:
     """A path as it stands, or where NLTK keeps the corpus that `nltk:NAME` names."""
-    if not (isinstance(corpus, str) and corpus.startswith("nltk:")):
+    if not str(corpus).startswith("nltk:"):
         return Path(corpus).expanduser()
-    name = corpus.removeprefix("nltk:")
+    name = str(corpus).removeprefix("nltk:")
     if re.fullmatch(r"[\w-]+", name) and (paths := nltk_data.installed(f"corpora/{name}")):
         return paths[0]
     raise BadFile(corpus, f"is not installed. Run `python -m nltk.downloader {name}`.")

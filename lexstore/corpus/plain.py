@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged, starts_of
+from lexstore.base.arrays import Array, Ragged, starts_of
+from lexstore.base.numbering import GrowingArray, Numbering
 from lexstore.files.sources import Source
-from lexstore.numbering import GrowingArray, Numbering
 
 from .tokenizer import UNSPACED, WHITE_SPACE, may_begin_sentence, may_end_sentence, split_chunk
 from .tokens import DOCUMENT, SENTENCE, Run

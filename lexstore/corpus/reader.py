@@ -1,18 +1,21 @@
 """Reads files, rows and strings as runs of numbers. All text passes through here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
+from lexstore.base.numbering import Numbering
 from lexstore.errors import check_choice
 from lexstore.files.sources import Source
-from lexstore.numbering import Numbering
 
-from . import formats
 from .conllu import ConlluReader
-from .files import Content, Corpus, corpus_sources
-from .plain import TagSplitter, TextSplitter, chunk_runs
+from .files import Content, corpus_sources
+from .formats import BY_SUFFIX, WRAPPED
+from .options import FORMATS, Corpus
+from .plain import DOCUMENT_MARK, TagSplitter, TextSplitter, chunk_runs
+from .records import as_blocks, is_table, json_texts, table_texts
 from .semcor import semcor_runs
+from .tokenizer import WHITE_SPACE
 from .tokens import DOCUMENT, Run
 
 
@@ -28,7 +31,7 @@ class CorpusReader:
         with_offsets: bool = False,
     ) -> None:
         if format is not None:
-            check_choice("format", format, formats.FORMATS)
+            check_choice("format", format, FORMATS)
         self._format, self._encoding, self._text_column = format, encoding, text_column
         self.entries = Numbering()  # each distinct token, as `Token.parse` reads it
         self.relations = Numbering()
@@ -43,7 +46,15 @@ class CorpusReader:
             yield from self.read_file(source, is_alone)
 
     def read_file(self, source: Source, is_alone: bool) -> Iterator[Run]:
-        content = Content.of_file(source, is_alone, self._format, self._text_column)
+        format = self._format or BY_SUFFIX.get(source.suffix)
+        if format is None and is_table(source, self._text_column, is_alone):
+            format = "csv"
+        if format in ("jsonl", "csv"):
+            texts = (json_texts if format == "jsonl" else table_texts)(source, self._text_column)
+            return self._text.runs(
+                as_blocks(self._filled(enumerate(texts, 1), source.name)), WRAPPED
+            )
+        content = Content.of_file(source, is_alone, format)
         if content.format == "conllu":
             return self._conllu.runs(source, content.blocks)
         if content.format == "semcor":
@@ -56,10 +67,17 @@ class CorpusReader:
             runs = self._text.runs(content.blocks, content.layout)
         return self._named(content, runs)
 
-    def read_texts(self, texts: Iterable[str]) -> Iterator[Run]:
-        """Raw texts from memory, a document each, unless one is blank."""
-        content = Content.of_texts(texts)
-        return self._named(content, self._text.runs(content.blocks, content.layout))
+    def read_texts(self, texts: Iterable[str] | Mapping[str, str]) -> Iterator[Run]:
+        """Raw texts from memory, a document each, unless one is blank. A mapping names them."""
+        named = texts.items() if isinstance(texts, Mapping) else enumerate(texts, 1)
+        return self._text.runs(as_blocks(self._filled(named, "text")), WRAPPED)
+
+    def _filled(self, texts: Iterable[tuple[str | int, str]], whole: str) -> Iterator[str]:
+        """The texts that have tokens, whose names it notes. A number is a place in the whole."""
+        for name, text in texts:
+            if text.strip(WHITE_SPACE + DOCUMENT_MARK):
+                self.document_names.append(f"{whole}#{name}" if isinstance(name, int) else name)
+                yield text
 
     def _named(self, content: Content, runs: Iterable[Run]) -> Iterator[Run]:
         named, name = 0, content.name

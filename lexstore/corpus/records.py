@@ -1,6 +1,7 @@
 """Finds the texts in JSON Lines and in tables: a document a record."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -17,14 +18,21 @@ _BLOCK_SIZE = 1 << 20
 def json_texts(source: Source, column: str | None) -> Iterator[str]:
     names = [name.casefold() for name in ([column] if column else TEXT_COLUMNS)]
     for line, record in _json_records(source):
+        if isinstance(record, str) and line is None:
+            record = {names[0]: record}
         if not isinstance(record, dict):
             raise source.error("is not a JSON object. JSON Lines holds one on each line.", line)
         fields = {key.casefold(): value for key, value in record.items()}
         name = next((name for name in names if name in fields), None)
-        if name is None or not isinstance(fields[name], str | None):
+        if name is None:
+            cause = (
+                f'has no field "{names[0]}". Name one of {", ".join(record)} with --text-column.'
+            )
+            raise source.error(cause, line)
+        if not isinstance(fields[name], str | None):
             raise source.error(
-                f'has no text in a field "{name or names[0]}". '
-                f"Name one of {', '.join(record)} with --text-column.",
+                f'the field "{name}" holds no text. Save an object for each document, as pandas '
+                'does with to_json(orient="records").',
                 line,
             )
         yield fields[name] or ""
@@ -42,6 +50,14 @@ def _json_records(source: Source) -> Iterator[tuple[int | None, Any]]:
             cause = "is not JSON Lines, with an object on each line, nor one array of objects"
             raise source.error(cause, number) from None
         yield from ((None, item) for item in value) if is_array else [(number, value)]
+
+
+def is_table(source: Source, column: str | None, is_alone: bool) -> bool:
+    """Whether a file whose suffix does not tell is one. Excel saves tab-separated text as .txt."""
+    first_line = source.peek()[:1000].replace(b"\0", b"").partition(b"\n")[0]
+    headings = re.split(r"\W*\t\W*", first_line.decode("ascii", "ignore").strip('" \r').lower())
+    has_heading = len(headings) > 1 and (column or TEXT_COLUMNS[0]).lower() in headings
+    return source.is_sheet or has_heading or (column is not None and is_alone)
 
 
 def table_texts(source: Source, column: str | None) -> Iterator[str]:

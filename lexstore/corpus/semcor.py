@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from lexstore.base.numbering import Numbering
 from lexstore.files.sources import Source
-from lexstore.numbering import Numbering
 
 from .plain import Blocks
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from lexstore.base.words import normalize
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import open_source
-from lexstore.words import normalize
 
 _ENGLISH = """
     a an the this that these those each every either neither some any no all both few many much

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
+from lexstore.base.numbering import GrowingArray, Numbering
+from lexstore.base.words import normalize
 from lexstore.files.sources import open_source
-from lexstore.numbering import GrowingArray, Numbering
-from lexstore.words import normalize
 
 from .phrases import Phrases
 from .tokens import NO_WORD, Run

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
 
 from .tags import part_of_speech
 

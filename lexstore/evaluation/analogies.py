@@ -1,15 +1,18 @@
 """Scores vectors on analogy questions, by the rules of word2vec's own test."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import InvalidOption, Store, progress
+from lexstore.base import progress
+from lexstore.errors import InvalidOption
 from lexstore.files.analogies import read_questions
 from lexstore.files.sources import open_source
-from lexstore.parameters import File
+from lexstore.parameters import Encoding, File, ModelRef
+from lexstore.scoring.query import Rows
+from lexstore.scoring.session import Session
 from lexstore.spaces.matching import Words
-from lexstore.vectors.scorer import DenseVectors
+from lexstore.spaces.vectors.scorer import DenseVectors
 
 _SCORES_AT_ONCE = 50_000_000
 
@@ -23,14 +26,14 @@ class Section(NamedTuple):
 
 
 def evaluate_analogies(
-    store: Store,
-    file: File,
-    model: str | None = None,
+    store: Session,
+    file: Annotated[File, "Four words a row, in sections."],
+    model: Annotated[ModelRef | None, "A vectors model. Else the default."] = None,
     *,
-    limit: int = 300_000,
-    encoding: str = "utf-8",
-) -> list[Section]:
-    """A row for each section and then the total. Only the first `limit` words take part."""
+    limit: Annotated[int, "Use only this many of the most frequent words."] = 300_000,
+    encoding: Encoding = "utf-8",
+) -> Rows[Section]:
+    """Count the analogy questions that vectors answer rightly, by section and in all."""
     if limit < 1:
         raise InvalidOption(f"--limit must be at least 1, not {limit}.")
     chosen = store.catalog.find(model, "vectors")
@@ -55,8 +58,11 @@ def evaluate_analogies(
                 for line, (a, b, c, answer) in zip(scores, some, strict=True):
                     line[places[a] + places[b] + places[c]] = -np.inf
                     correct += int(line.argmax()) in places[answer]
-            results.append((name, len(questions), len(covered), correct))
+            results.append(_section(name, len(questions), len(covered), correct))
             advance(len(questions))
-    asked, known, right = (sum(column) for column in list(zip(*results, strict=True))[1:])
-    results.append(("total", asked, known, right))
-    return [Section(*row, row[3] / row[2] if row[2] else None) for row in results]
+    totals = (sum(getattr(each, field) for each in results) for field in Section._fields[1:4])
+    return Rows(Section, [*results, _section("total", *totals)], model=chosen.name)
+
+
+def _section(name: str, questions: int, covered: int, correct: int) -> Section:
+    return Section(name, questions, covered, correct, correct / covered if covered else None)

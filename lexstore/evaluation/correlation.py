@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Floats
+from lexstore.base.arrays import Floats
 
 RESAMPLES = 1000
 _CELLS_AT_ONCE = 200_000

@@ -1,21 +1,24 @@
 """Scores measures against human ratings of word pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import InvalidOption, Model, Store, UnknownModel, progress
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.errors import check_choice
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.errors import InvalidOption, UnknownModel, check_choice
 from lexstore.files.pairs import Pair
 from lexstore.files.ratings import Ratings, read_ratings
 from lexstore.files.sources import describe_sources, open_tables
 from lexstore.measures import MEASURES, find_measure
-from lexstore.parameters import File
+from lexstore.parameters import Encoding, File, Lang, LangB, ModelRef, Replace
 from lexstore.scoring.pairs import batches
 from lexstore.scoring.request import Options
+from lexstore.scoring.session import Session
+from lexstore.scoring.terms import as_list
+from lexstore.storage.catalog import Model
 
 from .correlation import correlations, ranks
 
@@ -72,31 +75,31 @@ class Result:
 
 
 def evaluate_ratings(
-    store: Store,
+    store: Session,
     files: Files,
-    measures: Sequence[str] = (),
-    models: Sequence[str] = (),
+    measures: Annotated[Sequence[str], "A measure; repeat for more. Else all that apply."] = (),
+    models: Annotated[
+        Sequence[ModelRef] | ModelRef, "A model for the measures that can use it; repeat for more."
+    ] = (),
     *,
-    unknown: str = "skip",
-    pos: str | None = None,
-    lang: str | None = None,
-    lang_b: str | None = None,
-    columns: Sequence[str] | None = None,
-    score_column: str | None = None,
-    encoding: str = "utf-8",
-    save: str | None = None,
-    replace: bool = False,
+    unknown: Annotated[str, "skip pairs with no score, or rank them lowest."] = "skip",
+    pos: Annotated[str | None, "The part of speech, for pairs that have none."] = None,
+    lang: Lang = None,
+    lang_b: LangB = None,
+    columns: Annotated[
+        str | Iterable[str] | None, "The two columns of words, as word1,word2 or 2,3."
+    ] = None,
+    score_column: Annotated[str | None, "The column of ratings."] = None,
+    encoding: Encoding = "utf-8",
+    save: Annotated[str | None, "Store the results under this name, in lex.evaluations."] = None,
+    replace: Replace = False,
 ) -> list[Result]:
-    """Correlate each measure, on each of the models that it can use, with each file's ratings.
-
-    With no measures, all that apply are tried. A pair with no score is left out, or with
-    `unknown="lowest"` ranked last. `save` stores the results under a name.
-    """
+    """Correlate measures with human ratings of word pairs, on each model that they can use."""
     check_choice("treatment of unknown pairs", unknown, ("skip", "lowest"))
     sources = open_tables(files, encoding)
     datasets = [read_ratings(source, columns, score_column) for source in sources]
     options = Options("", None, pos, lang, None, lang_b)
-    systems = dict(_systems(store, _listed(measures), _listed(models), options))
+    systems = dict(_systems(store, as_list(measures), as_list(models), options))
     results: list[Result] = []
     with progress.task("Evaluating", len(datasets) * len(systems)) as advance:
         for dataset in datasets:
@@ -123,17 +126,13 @@ def evaluate_ratings(
     return results
 
 
-def _listed(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
-
-
 def _systems(
-    store: Store, measures: Sequence[str], models: Sequence[str], options: Options
+    store: Session, measures: Sequence[str], models: Sequence[ModelRef], options: Options
 ) -> Iterator[tuple[tuple[str, tuple[Model, ...]], Options]]:
     """Each measure with each model that suits it. One that is asked for and suits none of them
     takes the default."""
-    unused: dict[str | None, Exception] = {}
-    used: set[str | None] = set()
+    unused: dict[ModelRef | None, Exception] = {}
+    used: set[ModelRef | None] = set()
     for measure in [find_measure(name).name for name in measures] or MEASURES:
         found = False
         for model in [*models, None]:
@@ -141,7 +140,7 @@ def _systems(
                 break
             system = options._replace(measure=measure, model=model)
             try:
-                label = store.model_label(**system._asdict())
+                request = store.request(**system._asdict())
             except (InvalidOption, UnknownModel) as refusal:
                 if model is None and measures:
                     raise next(iter(unused.values()), refusal) from None
@@ -149,7 +148,7 @@ def _systems(
             else:
                 found = True
                 used.add(model)
-                yield (measure, tuple(map(store.model, label.split(",")))), system
+                yield (measure, tuple(request.named_models)), system
     for model in unused.keys() - used:
         raise unused[model]
 

@@ -1,14 +1,23 @@
 """Scores lexical patterns and suggested hypernyms against a wordnet."""
 
 import random
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import InvalidOption, Store, progress
 from lexstore.applications.relations.placement import vote, voters
+from lexstore.base import progress
+from lexstore.errors import InvalidOption
+from lexstore.parameters import (
+    ModelRef,
+    NeighborSource,
+    Use,
+)
+from lexstore.scoring.query import Rows
+from lexstore.scoring.session import Session
 from lexstore.spaces.matching import Words
 from lexstore.spaces.thesaurus import space_of
+from lexstore.wordnet.navigation import open_wordnet
 
 _PATTERNS = """
     SELECT pattern, relation, max(pairs), count(*), avg((
@@ -43,26 +52,33 @@ class Placement(NamedTuple):
 
 
 def evaluate_patterns(
-    store: Store,
-    model: str | None = None,
-    wordnet: str | None = None,
+    store: Session,
+    model: Annotated[ModelRef | None, "A patterns model. Else the default.", Use.ARGUMENT] = None,
+    wordnet: Annotated[ModelRef | None, "The wordnet to judge by. Else the default."] = None,
     *,
-    min_count: int = 1,
-    sample: int = 1000,
-) -> list[PatternScore]:
-    """A contrast is right for antonyms and coordinates. A wordnet has gaps, so these are floors."""
+    min_count: Annotated[int, "Judge only pairs that were seen so often."] = 1,
+    sample: Annotated[int, "How many pairs of each pattern to judge."] = 1000,
+) -> Rows[PatternScore]:
+    """Give each lexical pattern's precision against a wordnet.
+
+    A contrast is right for antonyms and coordinates. A wordnet has gaps, so these are floors.
+    """
     name = store.catalog.find(model, "patterns").name
     given = {"model": name, "wordnet": wordnet, "least": min_count, "sample": sample}
-    return list(map(PatternScore._make, store.sql(_PATTERNS, given)))
+    return Rows(PatternScore, map(PatternScore._make, store.sql(_PATTERNS, given)))
 
 
 def evaluate_placement(
-    store: Store, model: str | None = None, wordnet: str | None = None, *, words: int = 500
+    store: Session,
+    model: Annotated[NeighborSource, Use.ARGUMENT] = None,
+    wordnet: Annotated[ModelRef | None, "The wordnet to hide words from. Else the default."] = None,
+    *,
+    words: Annotated[int, "How many to hide."] = 500,
 ) -> list[Placement]:
-    """Hide nouns of the model, with their synsets, and suggest hypernyms for them."""
+    """Hide known nouns, with their synsets, and count how often `place` finds their hypernyms."""
     chosen, lexicon = (
         store.catalog.find(model, "space", "thesaurus", "vectors"),
-        store.wordnet(wordnet),
+        open_wordnet(store, wordnet),
     )
     vocabulary, nouns = (
         store.catalog.load(Words, space_of(store.catalog, chosen)),

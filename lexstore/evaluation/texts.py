@@ -3,19 +3,26 @@
 import random
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import InvalidOption, Store
 from lexstore.applications.texts import overlap, proofreading
 from lexstore.applications.texts.alignment import WordScorer, is_content, require_bounded
+from lexstore.applications.texts.options import (
+    ALIGNING_MEASURE,
+    PROOFREADING_MEASURE,
+    PROOFREADING_THRESHOLD,
+)
 from lexstore.applications.texts.passages import Passages
-from lexstore.arrays import Array, Floats
+from lexstore.base.arrays import Array, Floats
 from lexstore.corpus.documents import read_documents
-from lexstore.corpus.files import Corpus
+from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader
-from lexstore.wordnet.navigation import Wordnet
+from lexstore.errors import InvalidOption
+from lexstore.parameters import ModelName
+from lexstore.scoring.session import Session
+from lexstore.wordnet.navigation import Wordnet, open_wordnet
 
 _COPIED_SENTENCES = 8
 _DROPPED_SHARE = 0.1
@@ -41,17 +48,18 @@ class Detection(NamedTuple):
 
 
 def evaluate_overlap(
-    store: Store,
+    store: Session,
     corpus: Corpus,
-    measures: Sequence[str] = (),
-    model: str | None = None,
+    measures: Annotated[Sequence[str], "A measure; repeat for more."] = (),
+    model: ModelName = None,
     *,
-    documents: int = 5000,
-    planted: int = 200,
-    rate: float = 0.8,
+    documents: Annotated[int, "How many of the corpus's documents to use."] = 5000,
+    planted: Annotated[int, "How many reworded copies to add."] = 200,
+    rate: Annotated[float, "The share of a copy's words to replace."] = 0.8,
 ) -> list[Retrieval]:
-    """Plant copies in which `rate` of the words that have a synonym or hypernym give way to one.
+    """Plant reworded copies, and count how many each measure traces, beside TF-IDF.
 
+    In each, `rate` of the words that have a synonym or hypernym give way to one.
     The replacements come from the default wordnet, which favours the measures that use it.
     """
     texts = _texts(corpus, documents)
@@ -60,7 +68,7 @@ def evaluate_overlap(
         raise InvalidOption(
             "This needs documents of 60 words or more, --planted from 1, and --rate from 0 to 1."
         )
-    draw, wordnet, reader = random.Random(0), store.wordnet(), CorpusReader()
+    draw, wordnet, reader = random.Random(0), open_wordnet(store), CorpusReader()
     sources = draw.sample(long, min(planted, len(long)))
     copies = [
         _reworded(texts[source][:_COPIED_SENTENCES], wordnet, rate, draw) for source in sources
@@ -88,7 +96,7 @@ def evaluate_overlap(
         )
 
     results = []
-    for measure in measures or [overlap.DEFAULT_MEASURE]:
+    for measure in measures or [ALIGNING_MEASURE]:
         require_bounded(measure)
         found = overlap.aligned_candidates(
             WordScorer(store, measure, model), passages, len(sources)
@@ -99,18 +107,21 @@ def evaluate_overlap(
 
 
 def evaluate_proofreading(
-    store: Store,
+    store: Session,
     corpus: Corpus,
-    measures: Sequence[str] = (),
-    model: str | None = None,
+    measures: Annotated[Sequence[str], "A measure; repeat for more."] = (),
+    model: ModelName = None,
     *,
-    documents: int = 50,
-    threshold: float = proofreading.DEFAULT_THRESHOLD,
+    documents: Annotated[int, "How many of the corpus's documents to use."] = 50,
+    threshold: Annotated[float, "As for `lexstore proofread`."] = PROOFREADING_THRESHOLD,
 ) -> list[Detection]:
-    """Swap one word in 200 for another, one edit away. A flag must suggest the right word."""
+    """Plant real-word errors, and give each measure's precision and recall.
+
+    One word in 200 is swapped for another, one edit away. A flag must suggest the right word.
+    """
     clean = "\n".join(map(_joined, _texts(corpus, documents)))
     size, results = len(clean.split()), []
-    for measure in measures or [proofreading.DEFAULT_MEASURE]:
+    for measure in measures or [PROOFREADING_MEASURE]:
         reader = proofreading.Proofreader(store, measure, model)
         spoiled, errors = plant_errors(clean, reader.spellings)
         flags = {

@@ -1,14 +1,18 @@
 """Scores the neighbours in a thesaurus, space or set of vectors against a wordnet."""
 
 import random
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import InvalidOption, Store, progress
+from lexstore.base import progress
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.errors import InvalidOption
+from lexstore.parameters import Lang, ModelRef
+from lexstore.scoring.session import Session
 from lexstore.spaces.matching import Words
 from lexstore.spaces.thesaurus import space_of
+from lexstore.wordnet.navigation import open_wordnet
 
 
 class Agreement(NamedTuple):
@@ -21,22 +25,22 @@ class Agreement(NamedTuple):
 
 
 def evaluate_thesaurus(
-    store: Store,
-    model: str,
+    store: Session,
+    model: Annotated[ModelRef, "A thesaurus, space or vectors model."],
     *,
-    measure: str | None = None,
-    wordnet: str | None = None,
-    pos: str = "n",
-    lang: str | None = None,
-    k: int = 10,
-    words: int = 1000,
+    measure: Annotated[str | None, "Else the thesaurus's own, or cosine."] = None,
+    wordnet: Annotated[ModelRef | None, "The wordnet to judge by. Else the default."] = None,
+    pos: Annotated[str, "n or v."] = "n",
+    lang: Lang = None,
+    k: Annotated[int, "How many neighbours of each word to judge."] = 10,
+    words: Annotated[int, "How many of the most frequent words to try."] = 1000,
 ) -> list[Agreement]:
-    """The first and the first `k` neighbours of the most frequent nouns or verbs, beside chance."""
+    """Judge the neighbours of frequent words by how close a wordnet puts them, beside chance."""
     if k < 1 or words < 2 or pos not in ("n", "v"):
         raise InvalidOption("Give -k of at least 1, --words of at least 2, and --pos n or v.")
     chosen = store.catalog.find(model, "thesaurus", "space", "vectors")
     measure = measure or chosen.options.get("measure", "cosine")
-    lexicon, own_pos = store.wordnet(wordnet, lang), pos if chosen.has_pos else None
+    lexicon, own_pos = open_wordnet(store, wordnet, lang), pos if chosen.has_pos else None
     known = set(lexicon.words(pos)) - ENGLISH
     vocabulary = store.catalog.load(Words, space_of(store.catalog, chosen))
     entries = zip(vocabulary.texts, vocabulary.normalized, vocabulary.pos, strict=True)

@@ -1,13 +1,16 @@
 """Scores disambiguation against sense-tagged text."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore import BadFile, InvalidOption, Store, progress
-from lexstore.corpus.files import Corpus, describe_corpus
-from lexstore.words import PARTS_OF_SPEECH
+from lexstore.base import progress
+from lexstore.base.words import PARTS_OF_SPEECH
+from lexstore.corpus.files import describe_corpus
+from lexstore.errors import BadFile, InvalidOption
+from lexstore.parameters import Encoding, File, Lang, ModelRef
+from lexstore.scoring.session import Session
 from lexstore.wsd.classifier import Labels
 from lexstore.wsd.disambiguator import Disambiguator, WordSense
 from lexstore.wsd.knowledge import Knowledge
@@ -29,16 +32,20 @@ class Score(NamedTuple):
 
 
 def evaluate_wsd(
-    store: Store,
-    corpus: Corpus,
-    methods: Sequence[str] = (),
-    model: str | None = None,
+    store: Session,
+    corpus: Annotated[
+        Sequence[File] | File, "All-words XML with its keys, SemCor, or a lexical sample."
+    ],
+    methods: Annotated[Sequence[str], "A method; repeat for more. Else combined, or bayes."] = (),
+    model: Annotated[ModelRef | None, "A wsd model, or a wordnet to use no trained one."] = None,
     *,
-    folds: int | None = None,
-    lang: str | None = None,
-    encoding: str = "utf-8",
+    folds: Annotated[
+        int | None, "Cross-validate. Else 10 for a corpus with its own labels."
+    ] = None,
+    lang: Lang = None,
+    encoding: Encoding = "utf-8",
 ) -> list[Score]:
-    """Each method beside the baselines.
+    """Give precision, recall and F1 by part of speech, beside the baselines.
 
     With `folds`, methods that learn are cross-validated on the corpus itself. A corpus with its own
     sense labels gets ten folds, unless a model is named.
@@ -98,7 +105,7 @@ def evaluate_wsd(
 
 
 def _cross_validated(
-    store: Store, baseline: Disambiguator, text: Text, method: str, folds: int
+    store: Session, baseline: Disambiguator, text: Text, method: str, folds: int
 ) -> Iterator[WordSense]:
     lexicon, order = (
         baseline.inventory.lexicon,

@@ -3,15 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from lexstore.progress import counted, say
-from lexstore.words import normalize
+from lexstore.base.progress import counted, say
+from lexstore.base.words import normalize
 
 from .delimited import Row, open_rows, usual_width
 from .layout import MAX_TITLE_ROWS
 from .sources import Source
 
 _SECTION_HEADINGS = ("section", "category", "type", "relation", "group")
-_WORD_HEADING = re.compile(r"(word|w|term)? ?[1-4a-d][*']?|[a-d][12]|answer|expected|target")
+_WORD_HEADINGS = [
+    re.compile(rf"(word|w|term)? ?({pattern})")
+    for pattern in (
+        "1|a|a1|first",
+        "2|b|a2|a[*']|second",
+        "3|c|b1|third",
+        "4|d|b2|b[*']|fourth|answer|expected|target",
+    )
+]
 
 
 def read_questions(source: Source) -> dict[str, list[list[str]]]:
@@ -36,7 +44,9 @@ def read_questions(source: Source) -> dict[str, list[list[str]]]:
         elif sections or header or len(cells) > 1:  # else a title
             raise source.error(f"expected four words, and found {sum(map(bool, cells))}", line)
     if not sections:
-        raise source.error("holds no questions")
+        raise source.error(
+            "holds no questions. Give four words a row, such as: man king woman queen"
+        )
     if header or section_place is not None:
         total = counted(sum(map(len, sections.values())), "questions")
         say(f"{source.name}: read {total} from columns {', '.join(str(p + 1) for p in places)}.")
@@ -49,7 +59,16 @@ def _header_line(rows: Sequence[Row]) -> int | None:
 
 
 def _word_places(header: list[str]) -> list[int]:
-    return [place for place, cell in enumerate(header) if _WORD_HEADING.fullmatch(normalize(cell))]
+    """In the order of the question, whatever the order of the columns."""
+    names = list(map(normalize, header))
+    if {"a*", "a'"} & set(names):  # a is to a* as b is to b*
+        names = ["c" if name == "b" else name for name in names]
+    return [
+        place
+        for heading in _WORD_HEADINGS
+        for place, name in enumerate(names)
+        if heading.fullmatch(name)
+    ]
 
 
 def _columns(

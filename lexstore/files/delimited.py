@@ -8,14 +8,16 @@ import re
 import unicodedata
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from typing import NamedTuple
 
 from .sources import MAX_LINE_LENGTH, Source
 
 SPACES, NO_DELIMITER = " ", "\0"
+ALIGNING_TABS = "\t\t"  # one or more, as people type them to line columns up
 SAMPLE_ROWS = 1000
 
+_ROWS_NUMBERED = 4
 _NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 _ALWAYS_QUOTING = (",", ";")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
@@ -49,7 +51,19 @@ def open_rows(
         next(lines)
     else:
         delimiter = _find_delimiter(source, trial, header_line, least_width)
-    return delimiter, _Splitter(source, lines, delimiter, is_trial=False).rows()
+    rows = _Splitter(source, lines, delimiter, is_trial=False).rows()
+    first_rows = list(islice(rows, _ROWS_NUMBERED))
+    if _has_row_names(first_rows):
+        first_rows[0].cells.insert(0, "")
+    return delimiter.replace(ALIGNING_TABS, "\t"), chain(first_rows, rows)
+
+
+def _has_row_names(rows: Sequence[Row]) -> bool:
+    """Whether rows are numbered from 1 in a column that has no heading, as R's write.table does."""
+    return len(rows) > 1 and all(
+        row.cells[0] == str(number) and len(row.cells) == len(rows[0].cells) + 1
+        for number, row in enumerate(rows[1:_ROWS_NUMBERED], 1)
+    )
 
 
 def usual_width(rows: Iterable[Row]) -> tuple[int, int]:
@@ -81,15 +95,26 @@ def _find_delimiter(
     least_width: int,
 ) -> str:
     """The one that gives known headings, or else the one that splits the most rows alike."""
-    candidates = [*_NAMES, NO_DELIMITER]
+    candidates = [*_NAMES, NO_DELIMITER, SPACES]
     samples = {
         each: list(islice(_Splitter(source, copy, each, is_trial=True).rows(), SAMPLE_ROWS))
         for each, copy in zip(candidates, tee(lines, len(candidates)), strict=True)
     }
-    splitting = [each for each in _NAMES if _evenness(samples[each])[0] > 0.5]
-    headers = {each: header_line(samples[each]) for each in candidates}
-    if any(map(headers.get, splitting)):
-        headers = {each: headers[each] for each in [*splitting, NO_DELIMITER]}
+    shares = {each: _evenness(samples[each])[0] for each in _NAMES}
+    splitting = [each for each in _NAMES if shares[each] > 0.5]
+    for each in splitting or candidates:
+        if _has_row_names(samples[each]):
+            return each
+    candidates.remove(SPACES)
+    # The last row has nothing under it, and so is no header.
+    headers = {each: header_line(samples[each][:-1] or samples[each]) for each in candidates}
+    if splitting:
+        # A mark that splits few rows is more likely text, unless it gives the very first headings.
+        likeliest = [each for each in splitting if shares[each] == max(shares.values())]
+        is_settled = any(map(headers.get, likeliest))
+        for each in _NAMES.keys() - likeliest:
+            if is_settled or headers[each] != samples[each][0].line:
+                del headers[each]
     if first := min(filter(None, headers.values()), default=None):
         if headers[NO_DELIMITER] == first:
             header = next(row for row in samples[NO_DELIMITER] if row.line == first)
@@ -110,7 +135,16 @@ def _find_delimiter(
             f"its cells could be split by {' or by '.join(_NAMES[each] for each in tied)}. "
             f"Add a header row, or a first line such as sep={tied[-1]}"
         )
+    if tied[:1] == ["\t"] and _is_aligned(without_comments(samples["\t"])):
+        return ALIGNING_TABS
     return tied[0] if tied else SPACES
+
+
+def _is_aligned(rows: Sequence[Row]) -> bool:
+    """Whether rows have as many values each, and differ only in the tabs between those."""
+    filled = {sum(map(bool, row.cells)) for row in rows}
+    has_margins = not all(row.cells[0] and row.cells[-1] for row in rows)
+    return len(filled) == 1 and len({len(row.cells) for row in rows}) > 1 and not has_margins
 
 
 def _commas_are_decimal(lines: list[str]) -> bool:
@@ -132,6 +166,8 @@ def _evenness(sample: list[Row]) -> tuple[float, float]:
     ]
     later = rows[len(rows) // 2 :]
     split = [row for row in later if len(row.cells) > 1]
+    if 2 * len(split) == len(later):  # too few rows to tell by
+        later, split = rows, [row for row in rows if len(row.cells) > 1]
     return len(split) / max(len(later), 1), usual_width(split)[1] / max(len(later), 1)
 
 
@@ -140,7 +176,8 @@ class _Splitter:
         self._source, self._lines, self._delimiter = source, lines, delimiter
         self._is_trial = is_trial
         self._read_ahead: deque[Line] = deque()
-        between = "[ \t]+" if delimiter == SPACES else f" *{re.escape(delimiter)}"
+        runs = {SPACES: "[ \t]+", ALIGNING_TABS: " *\t+"}
+        between = runs.get(delimiter, f" *{re.escape(delimiter)}")
         self._after_quote = re.compile(f"{between}| *$")
         self._separator = re.compile(between.removeprefix(" *"))
 
@@ -154,7 +191,7 @@ class _Splitter:
                 yield Row(number, cells)
 
     def _bare_cells(self, text: str) -> list[str]:
-        if self._delimiter == SPACES:
+        if self._delimiter in (SPACES, ALIGNING_TABS):
             return self._separator.split(text.strip())
         return text.split(self._delimiter)
 

@@ -16,6 +16,9 @@ MAX_TITLE_ROWS = 20
 # Headings that are as likely to be a pair of words, or of titles.
 _EVERYDAY_WORDS = {"a", "b", "left", "right", "first", "second", "page", "link"}
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_MISTYPED_NUMBER = re.compile(r"\d[\d.,]*\D[\d.,]*")
+# Headings of numbers that measure nothing.
+_IDENTIFIERS = {"id", "index", "unnamed0", "row", "rank", "subject", "participant", "trial"}
 _SPREADS = {"sd", "std", "stdev", "se", "var", "variance", "min", "max", "n", "count"}
 
 
@@ -32,7 +35,8 @@ class Role(NamedTuple):
     def places_in(self, cells: Sequence[str]) -> list[int]:
         """Where a row has a heading for it."""
         keys = list(map(_key, cells))
-        for names in [[self.chosen]] if self.chosen else [self.headings[:1], self.headings]:
+        usual = [self.headings] if self.is_number else [self.headings[:1], self.headings]
+        for names in [[self.chosen]] if self.chosen else usual:
             wanted = set(map(_key, names))
             if places := [place for place, key in enumerate(keys) if key in wanted]:
                 return places
@@ -48,7 +52,7 @@ class Layout(NamedTuple):
 def named_header(rows: Sequence[Row], roles: Sequence[Role]) -> Row | None:
     """The first row with headings for two of the roles, or for the only one."""
     needed = [role for role in roles if not role.values]
-    named = [role for role in needed if not (role.chosen or "").isdecimal()]
+    named = [role if _is_named(role) else role._replace(chosen=None) for role in needed]
     titles = 0
     for index, row in enumerate(rows):
         if titles > MAX_TITLE_ROWS:
@@ -76,11 +80,12 @@ def could_be_data(cells: Sequence[str], roles: Sequence[Role], places: dict[str,
 def find_layout(source: Source, sample: Sequence[Row], roles: Sequence[Role]) -> Layout:
     header = named_header(sample, roles)
     if header is None:
-        return _Finder(source, sample, roles, _header_over_numbers(sample)).layout()
+        unnamed = _numbered_header(sample) or _header_over_numbers(sample)
+        return _Finder(source, sample, roles, unnamed).layout()
     finder = _Finder(source, sample, roles, header)
     used = [header.cells[place] for place in finder.find_places().values()]
     keys = list(map(_key, used))
-    if keys == ["a", "b"] or not set(keys) <= _EVERYDAY_WORDS or any(r.chosen for r in roles):
+    if keys == ["a", "b"] or not set(keys) <= _EVERYDAY_WORDS or any(map(_is_named, roles)):
         return finder.layout()
     if finder.data_above():
         return _Finder(source, sample, roles, _header_over_numbers(sample)).layout()
@@ -139,7 +144,9 @@ class _Finder:
         free = [
             place
             for place in range(self._width)
-            if place not in places.values() and any(_cell(row, place) for row in self.body)
+            if place not in places.values()
+            and any(_cell(row, place) for row in self.body)
+            and not self._is_identifier(place)
         ]
         missing = [role for role in self._roles if role.name not in places and not role.values]
         for role in self._roles:
@@ -160,6 +167,8 @@ class _Finder:
             for place, cell in enumerate(self._header.cells):
                 words = set(re.findall(r"[^\W_]+", cell.casefold()))
                 places += [place] * (bool(words & {*role.headings}) and not words & _SPREADS)
+        if role.values:  # a column `pos` of numbers holds positions
+            places = [place for place in places if place not in _numeric_columns(self.body)]
         if len(places) > 1:
             raise self._question(role, f"several columns could hold the {role.name}")
         return places[0] if places else None
@@ -173,7 +182,11 @@ class _Finder:
         of_numbers = [role for role in roles if role.is_number]
         if len(free) == len(roles) and numeric[-len(of_numbers) :] == free[len(of_text) :]:
             return {role.name: place for role, place in zip(roles, free, strict=True)}
-        if len(free) == len(of_text) and self._header is None and numeric == free:
+        if (
+            len(free) == len(of_text)
+            and numeric == free
+            and self._header in (None, _numbered_header(self._sample))
+        ):
             return {role.name: place for role, place in zip(of_text, free, strict=True)}
 
         textual = [place for place in free if place not in numeric]
@@ -185,7 +198,7 @@ class _Finder:
         if of_text and len(textual) != len(of_text):
             if len(fitting) != 1 or fitting[0] != runs[0] or len(runs[0]) != len(of_text):
                 many = len(textual) > len(of_text)
-                cause = "several columns could hold" if many else "no column of text holds"
+                cause = "several columns could hold" if many else "too few columns of text hold"
                 raise self._question(of_text[-1], f"{cause} the words")
             textual = runs[0]
         places = {role.name: place for role, place in zip(of_text, textual, strict=False)}
@@ -211,6 +224,15 @@ class _Finder:
         ]
         return bool(rated) and all(map(is_within, rated))
 
+    def _is_identifier(self, place: int) -> bool:
+        heading = self._header.cells[place] if self._header else None
+        is_numeric = place in _numeric_columns(self.body)
+        return (
+            is_numeric
+            and heading is not None
+            and (_key(heading) in _IDENTIFIERS if heading else place == 0)
+        )
+
     def _holds_only(self, place: int, values: Collection[str]) -> bool:
         return all(_cell(row, place).lower() in ("", *values) for row in self.body)
 
@@ -229,6 +251,18 @@ class _Finder:
         )
 
 
+def _numbered_header(sample: Sequence[Row]) -> Row | None:
+    """The header that pandas or R gives to columns with no names: 0, 1, 2 or V1, V2, V3."""
+    first, *rest = sample
+    headings = first.cells[1:] if first.cells[0] == "" else first.cells
+    for stem, start in (("", 0), ("V", 1), ("X", 1), ("column", 1), ("Column", 1), ("column_", 1)):
+        if len(headings) > 1 and headings == [f"{stem}{start + n}" for n in range(len(headings))]:
+            could_be_numbers = headings == first.cells and not stem
+            has_text = len(_numeric_columns(rest)) < len(first.cells)
+            return first if rest and (has_text or not could_be_numbers) else None
+    return None
+
+
 def _header_over_numbers(sample: Sequence[Row]) -> Row | None:
     """The row just above the first numbers, if it has text over a column that has no other."""
     numeric = _numeric_columns(without_comments(sample[len(sample) // 2 :]))
@@ -237,7 +271,7 @@ def _header_over_numbers(sample: Sequence[Row]) -> Row | None:
         if numeric and all(is_number(_cell(row, place)) for place in numeric):
             break
         has_heading = any(
-            not _is_number_or_missing(row, place)
+            not (_is_number_or_missing(row, place) or _MISTYPED_NUMBER.fullmatch(row.cells[place]))
             and all(_is_number_or_missing(below, place) for below in rows[index + 1 : index + 3])
             for place in numeric
         )
@@ -265,6 +299,11 @@ def _numeric_columns(rows: Sequence[Row]) -> list[int]:
     return [
         place for place, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)
     ]
+
+
+def _is_named(role: Role) -> bool:
+    """Whether the user gave a heading for it."""
+    return role.chosen is not None and not role.chosen.isdecimal()
 
 
 def _cell(row: Row, place: int) -> str:

@@ -1,10 +1,11 @@
 """Reads a table of word pairs, with any parts of speech, and keeps its other columns."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .delimited import Row
+from .numbers import is_missing
 from .sources import Source
 from .tables import Role, Table, with_columns
 
@@ -19,8 +20,8 @@ def _headings(number: str, letter: str, ordinal: str, others: str) -> list[str]:
 
 
 _WORDS = (
-    Role("first word", _headings("1", "a", "first", "left source cue prime")),
-    Role("second word", _headings("2", "b", "second", "right target probe")),
+    Role("first word", _headings("1", "a", "first", "left source cue prime stimulus")),
+    Role("second word", _headings("2", "b", "second", "right target probe response associate")),
 )
 _POS_NAMES = {
     name: pos
@@ -47,22 +48,20 @@ class Pair(NamedTuple):
 class PairFile:
     """`pairs`, and the `rows` that they came from.
 
-    Parts of speech may be in a column, or be suffixed to every word, as in `sun-n`. With
-    `needs_both`, a row that lacks a word is passed over, as a total or a note.
+    Parts of speech may be in a column, or be suffixed to every word, as in `sun-n`. With a
+    `rating`, a row that lacks it or a word is passed over: a total, a note or a missing value.
     """
 
     def __init__(
-        self,
-        source: Source,
-        columns: Sequence[str] | str | None = None,
-        others: Sequence[Role] = (),
-        needs_both: bool = False,
+        self, source: Source, columns: Iterable[str] | None = None, rating: Role | None = None
     ) -> None:
-        self.table = table = Table(source, [*with_columns(_WORDS, columns), *others, _POS, _POS_B])
+        roles = [*with_columns(_WORDS, columns), *([rating] if rating else []), _POS, _POS_B]
+        self.table = table = Table(source, roles)
         first, second = (table.places[role.name] for role in _WORDS)
         self.rows: list[Row] = []
         for row in table:
-            if needs_both and not (row.cells[first] and row.cells[second]):
+            has_words = row.cells[first] and row.cells[second]
+            if rating and (not has_words or is_missing(row.cells[table.places[rating.name]])):
                 table.pass_over(row.line)
             else:
                 self.rows.append(row)

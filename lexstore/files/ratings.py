@@ -1,6 +1,6 @@
 """Reads word pairs with the ratings that people gave them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .pairs import Pair, PairFile
@@ -20,10 +20,10 @@ class Ratings(NamedTuple):
 
 
 def read_ratings(
-    source: Source, columns: Sequence[str] | str | None = None, score_column: str | None = None
+    source: Source, columns: Iterable[str] | None = None, score_column: str | None = None
 ) -> Ratings:
     rating = Role("rating", _HEADINGS, "--score-column", score_column, is_number=True)
-    file = PairFile(source, columns, [rating], needs_both=True)
+    file = PairFile(source, columns, rating)
     place = file.table.places[rating.name]
     values = [file.table.number(cells[place], line) for line, cells in file.rows]
     return Ratings(source.name, file.pairs, values)

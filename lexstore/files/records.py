@@ -7,6 +7,7 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
 
@@ -81,3 +82,12 @@ def _cell(value: Any) -> Any:
         return f"'{value}" if _FORMULA.match(value) else value
     value = json_ready(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
+
+
+def distinct_names(columns: Iterable[str]) -> list[str]:
+    """A repeated heading gets a number, so that no column hides another."""
+    names: dict[str, None] = {}
+    for column in columns:
+        numbered = (f"{column}_{number}" for number in count(2))
+        names[next(name for name in chain([column], numbered) if name not in names)] = None
+    return list(names)

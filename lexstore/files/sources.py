@@ -17,7 +17,7 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from lexstore import progress
+from lexstore.base import progress
 from lexstore.errors import BadFile, InvalidOption
 
 from . import workbooks
@@ -51,6 +51,7 @@ class Source:
     encoding: str
     on_read: Callable[[int], None]
     is_sheet: bool = False  # of a workbook, as text with tabs between its cells
+    advice: str = ""  # ends each of its errors
     _unread: bytes = b""
 
     @property
@@ -58,7 +59,7 @@ class Source:
         return PurePosixPath(self.name).suffix.lower()
 
     def error(self, cause: str, line: int | None = None) -> BadFile:
-        return BadFile(self.label, cause, line)
+        return BadFile(self.label, cause + self.advice, line)
 
     def read(self) -> bytes:
         """The next block of bytes; none at the end."""
@@ -171,7 +172,9 @@ def _sources_in(
 
 
 def _sheets_in(book: Source) -> Iterator[Source]:
-    sheets = workbooks.read_sheets(book.label, b"".join(iter(book.read, b"")), MAX_EXPANSION)
+    sheets = workbooks.read_sheets(
+        book.label, book.suffix, b"".join(iter(book.read, b"")), MAX_EXPANSION
+    )
     for title, text in sheets.items():
         yield replace(
             book,
@@ -181,6 +184,7 @@ def _sheets_in(book: Source) -> Iterator[Source]:
             encoding="utf-8",
             on_read=lambda _: None,
             is_sheet=True,
+            advice=f" To read one sheet alone, name it as {book.label}/SHEET." * (len(sheets) > 1),
         )
 
 
@@ -191,7 +195,7 @@ def _only(sources: Iterator[Source], part: Path) -> Iterator[Source]:
         names.append(source.name)
         if Path(source.label).is_relative_to(part):
             is_found = True
-            yield source
+            yield replace(source, advice="")
     if not is_found:
         raise BadFile(part, f"no such file or sheet. There are: {', '.join(names[:10])}.")
 

@@ -10,11 +10,11 @@ and which rows it passed over.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from lexstore.base.progress import counted, say
 from lexstore.errors import InvalidOption
-from lexstore.progress import counted, say
 
 from .delimited import SAMPLE_ROWS, SPACES, Row, is_fence, open_rows
 from .layout import Role, could_be_data, find_layout, named_header
@@ -28,11 +28,11 @@ _RULE = re.compile(r"(:?-{2,}:?\+?)*")  # under the header of a table in Markdow
 _LINES_LISTED = 5
 
 
-def with_columns(roles: Sequence[Role], columns: Sequence[str] | str | None) -> list[Role]:
+def with_columns(roles: Sequence[Role], columns: Iterable[str] | None) -> list[Role]:
     """The roles, with the columns that the user named for them."""
     if not columns:
         return list(roles)
-    names = columns.split(",") if isinstance(columns, str) else columns
+    names = columns.split(",") if isinstance(columns, str) else list(columns)
     if len(names) != len(roles):
         example = ",".join(role.headings[0] for role in roles)
         raise InvalidOption(f"Name {len(roles)} columns, as in --columns {example}.")

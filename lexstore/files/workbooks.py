@@ -19,7 +19,7 @@ def is_workbook(suffix: str, head: Callable[[], bytes]) -> bool:
     return suffix in SUFFIXES and head().startswith((ZIP, OFFICE_97))
 
 
-def read_sheets(label: str, data: bytes, max_expansion: int) -> dict[str, str]:
+def read_sheets(label: str, suffix: str, data: bytes, max_expansion: int) -> dict[str, str]:
     """The text of each visible sheet that has anything on it, by its title."""
     import python_calamine as calamine
 
@@ -28,12 +28,9 @@ def read_sheets(label: str, data: bytes, max_expansion: int) -> dict[str, str]:
             raise BadFile(label, f"expands over {max_expansion} times. Save it as CSV.")
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        knows_merges = suffix in (".xlsx", ".xlsm", ".xls")
         sheets = {
-            each.name: _as_text(
-                book.get_sheet_by_name(each.name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                )
-            )
+            each.name: _as_text(book.get_sheet_by_name(each.name, load_merged_cells=knows_merges))
             for each in book.sheets_metadata
             if each.visible == calamine.SheetVisibleEnum.Visible
             and each.typ == calamine.SheetTypeEnum.WorkSheet
@@ -43,7 +40,11 @@ def read_sheets(label: str, data: bytes, max_expansion: int) -> dict[str, str]:
     return {title: text for title, text in sheets.items() if text.strip('\t\n"')}
 
 
-def _as_text(rows: list[list[Any]]) -> str:
+def _as_text(sheet: Any) -> str:
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:  # a cell merged down belongs to each of its rows
+            row[column : column + 1] = rows[top][column : column + 1]
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue()

@@ -1,6 +1,7 @@
 """The operators that formulas are written in, for numbers.
 
-`lexstore.database.expressions` defines the same names for SQL. NaN here is NULL there: undefined.
+`base/on_arrays.py` defines the same names for NumPy, and `storage/database/expressions.py` for SQL.
+NaN here is NULL there: undefined.
 Formulas may also use `+`, `-`, `*`, comparisons and each other, but divide only with `ratio`.
 """
 

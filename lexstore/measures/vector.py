@@ -29,7 +29,7 @@ def sparse_engine(model_kind: str, on_probabilities: bool = False) -> SparseEngi
 
 WEIGHTED = (sparse_engine("space"), sparse_engine("thesaurus"))
 PROBABILISTIC = (sparse_engine("space", True), sparse_engine("thesaurus", True))
-DENSE = Engine("dense", "vectors", "lexstore.vectors.scorer:DenseScorer")
+DENSE = Engine("dense", "vectors", "lexstore.spaces.vectors.scorer:DenseScorer")
 
 
 class VectorPair(NamedTuple):

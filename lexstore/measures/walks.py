@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .operators import Number, absolute, is_defined, maximum, power, ratio, sqrt, where
 from .registry import Engine, measure
 
-WALKS = Engine("walk", "wordnet", "lexstore.walks.scorer:WalkScorer", seconds_a_pair=8e-3)
+WALKS = Engine("walk", "wordnet", "lexstore.wordnet.walks.scorer:WalkScorer", seconds_a_pair=8e-3)
 BLENDS = replace(WALKS, optional_kinds=("vectors", "space"))
 
 STEP_WEIGHTS = (0.25, 1.0, 3.0, 9.0)  # of where the walk is at its start, and after each step

@@ -2,19 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lexstore.errors import InvalidOption
 from lexstore.files.pairs import Pair
+from lexstore.scoring.session import Session
 
 from .request import Options
 
-if TYPE_CHECKING:
-    from lexstore.store import Store
-
 
 def batches(
-    store: "Store", pairs: Sequence[Pair], options: Options
+    store: Session, pairs: Sequence[Pair], options: Options
 ) -> Iterator[tuple[list[int], tuple[Any, ...]]]:
     """The places of the pairs that share parts of speech, with the arguments of `similarities`.
 

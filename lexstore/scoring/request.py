@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lexstore.catalog import Catalog, Model
 from lexstore.measures import Engine, Measure, find_measure
+from lexstore.parameters import ModelRef
+from lexstore.storage.catalog import Catalog, Model
 
 
 class Options(NamedTuple):
     """What follows the two words in every query, in the order that SQL takes it."""
 
     measure: str
-    model: str | None = None
+    model: ModelRef | None = None
     pos: str | None = None
     lang: str | None = None
     pos_b: str | None = None
@@ -39,6 +40,15 @@ class Request:
         """Every model that it draws on."""
         used = (self.model, self.wordnet, self.lexicon_a, self.lexicon_b, *self.others)
         return [model for model in dict.fromkeys(used) if model]
+
+    @property
+    def named_models(self) -> list[Model]:
+        """Those in the label: the one traversed, further ones named, and another language's."""
+        lexicons = (
+            each for each in (self.lexicon_a, self.lexicon_b) if each and each != self.wordnet
+        )
+        rest = {*self.others, *lexicons} - {self.model}
+        return [self.model, *sorted(rest, key=lambda model: model.name)]
 
     @property
     def engine(self) -> Engine:

@@ -10,15 +10,15 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
-from lexstore.catalog import Catalog, ModelReplaced
 from lexstore.errors import InvalidOption, LimitExceeded
+from lexstore.storage.catalog import Catalog, ModelReplaced
 
 from .request import Options, request_from, resolve
-from .results import Neighbor
+from .results import Ranked
 from .terms import as_count, as_sequence, text_of
 
 if TYPE_CHECKING:
-    from lexstore.arrays import Floats
+    from lexstore.base.arrays import Floats
 
     from .scorer import Scorer
 
@@ -105,12 +105,28 @@ class Route:
         scores = self.similarities([a for a in rows for _ in columns], list(columns) * len(rows))
         return scores.reshape(len(rows), len(columns))
 
-    def nearest(self, word: Any, k: int) -> list[Neighbor]:
+    def nearest(self, word: Any, k: int) -> list[Ranked]:
         word, k = text_of(word), as_count(k)
-        if self._prefers_memory(1):
+        if self._prefers_memory(self._pairs_in_a_search()):
             return self._from_memory(lambda scorer: scorer.nearest(word, k))
-        statement = f"SELECT neighbor, score FROM lex_measure.ranked(%s, %s, {_OPTIONS})"
-        return [Neighbor(*row) for row in self._ask(statement, word, k)]
+        statement = (
+            f"SELECT neighbor, score, neighbor_pos FROM lex_measure.ranked(%s, %s, {_OPTIONS})"
+        )
+        return [Ranked(*row) for row in self._ask(statement, word, k)]
+
+    def analogy(self, a: Any, b: Any, c: Any, k: int) -> list[Ranked]:
+        words, k = list(map(text_of, (a, b, c))), as_count(k)
+        if self._prefers_memory(self._pairs_in_a_search()):
+            return self._from_memory(lambda scorer: scorer.analogy(*words, k=k))
+        started, statement = monotonic(), "SELECT word, score FROM lex.analogy(%s, %s, %s, %s, %s)"
+        rows = self._catalog.database.query(statement, [*words, self.request.model, k])
+        self._seconds_left -= monotonic() - started
+        return [Ranked(*row) for row in rows]
+
+    def _pairs_in_a_search(self) -> int:
+        """Dense vectors have no index, so the server compares the query with every one."""
+        model = self.request.model
+        return int(model.details["words"]) if model.kind == "vectors" else 1
 
     def _from_memory(self, ask: Callable[["Scorer"], Answer]) -> Answer:
         """A scorer reads some parts late, and its model may be gone by then."""

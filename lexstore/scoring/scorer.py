@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
-from lexstore.catalog import Catalog
-from lexstore.numbering import Numbering
+from lexstore.base.arrays import Array, Floats
+from lexstore.base.numbering import Numbering
+from lexstore.storage.catalog import Catalog
 
 from .request import Request
-from .results import Neighbor
+from .results import Ranked
 from .terms import text_of
 
 _MAX_REMEMBERED = 2_000_000
@@ -38,14 +38,18 @@ class Scorer(ABC):
         """The score of each row's word with each column's."""
 
     @abstractmethod
-    def nearest(self, word: Any, k: int) -> list[Neighbor]:
+    def nearest(self, word: Any, k: int) -> list[Ranked]:
         """The closest `k`, in the order of `closest`."""
+
+    def analogy(self, *words: Any, k: int) -> list[Ranked]:
+        """As `lex.analogy`. Only vectors have any."""
+        raise NotImplementedError
 
     def similarity(self, a: Any, b: Any) -> float | None:
         score = float(self.similarities([a], [b])[0])
         return None if math.isnan(score) else score
 
-    def closest(self, scores: Floats, k: int, word_of: Callable[[int], str]) -> list[Neighbor]:
+    def closest(self, scores: Floats, k: int, word_of: Callable[[int], str]) -> list[Ranked]:
         """The best `k` defined scores with their words, ordered as `lex.nearest` orders them."""
         remoteness = np.rint(scores * (1e9 if self.request.measure.is_distance else -1e9))
         chosen = np.flatnonzero(~np.isnan(remoteness))
@@ -56,7 +60,7 @@ class Scorer(ABC):
         ranked = sorted(
             zip(remoteness[indices].tolist(), map(word_of, indices), indices, strict=True)
         )
-        return [Neighbor(word, float(scores[index])) for _, word, index in ranked[:k]]
+        return [Ranked(word, float(scores[index])) for _, word, index in ranked[:k]]
 
 
 class TermIds(dict[Any, int]):

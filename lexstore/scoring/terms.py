@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from lexstore.base.words import MAX_WORD_LENGTH
 from lexstore.errors import InvalidOption
-from lexstore.words import MAX_WORD_LENGTH
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LARGEST_INTEGER = 2**31 - 1  # in SQL
@@ -45,3 +45,8 @@ def as_count(k: Any) -> int:
     if not hasattr(k, "__index__") or k < 0:
         raise InvalidOption(f"k is the number of answers, and cannot be {k!r}.")
     return min(operator.index(k), _LARGEST_INTEGER)
+
+
+def as_list(given: Any) -> list[Any]:
+    """Several names or models, from a caller who may have given just one."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

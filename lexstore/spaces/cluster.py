@@ -9,9 +9,9 @@ from functools import partial
 from itertools import islice
 from typing import Annotated, Any
 
-from lexstore import progress
+from lexstore.base import progress
+from lexstore.base.release import RELEASE
 from lexstore.errors import Error, Unreachable, require_extra
-from lexstore.release import RELEASE
 
 from .shards import THREADS, Workers
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csc_array
 
-from lexstore.arrays import Array, Floats, starts_of
+from lexstore.base.arrays import Array, Floats, starts_of
 from lexstore.corpus.tokens import DOCUMENT, NO_WORD, PARAGRAPH, Run
 from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.kernels import compiled

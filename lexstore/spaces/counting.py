@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore import progress
+from lexstore.base import progress
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import PARAGRAPH, Run
 from lexstore.errors import InvalidOption

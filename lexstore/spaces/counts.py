@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Array, Floats, distinct
+from lexstore.base.arrays import Array, Floats, distinct
 
 from .shards import Kept, Workspace
 

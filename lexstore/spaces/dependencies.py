@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
 from lexstore.corpus.tokens import NO_WORD, Run
 from lexstore.errors import InvalidOption
 

@@ -1,16 +1,18 @@
 """Whole spaces to and from SciPy."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.catalog import Catalog, Model
+from lexstore.base.words import MAX_WORD_LENGTH, PARTS_OF_SPEECH
 from lexstore.errors import InvalidOption, check_choice
 from lexstore.measures.weights import DEFAULT_WEIGHT
+from lexstore.parameters import ModelRef
+from lexstore.scoring.session import Session
 from lexstore.scoring.terms import as_sequence, text_of
-from lexstore.words import MAX_WORD_LENGTH, PARTS_OF_SPEECH
+from lexstore.storage.catalog import Catalog, Model
 
 from .counts import FeatureTable, Matrix, ShardedCounts
 from .matching import Words
@@ -18,9 +20,6 @@ from .shards import Workspace
 from .space import read_counts, read_weights
 from .weighting import find_weight
 from .writing import write_space
-
-if TYPE_CHECKING:
-    from lexstore.store import Store
 
 
 class LabelledMatrix(NamedTuple):
@@ -30,7 +29,9 @@ class LabelledMatrix(NamedTuple):
     pos: list[str | None] | None  # of its rows, in a space that tells them apart
 
 
-def to_scipy(store: "Store", model: str | None = None, values: str = "weight") -> LabelledMatrix:
+def to_scipy(
+    store: Session, model: ModelRef | None = None, values: str = "weight"
+) -> LabelledMatrix:
     """A space's weights, or with `values="count"` its counts, the most frequent words first."""
     check_choice("values", values, ("weight", "count"))
     space = store.catalog.find(model, "space")
@@ -42,7 +43,7 @@ def to_scipy(store: "Store", model: str | None = None, values: str = "weight") -
 
 
 def from_scipy(
-    store: "Store",
+    store: Session,
     name: str,
     matrix: Any,
     words: Sequence[str],

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import normalize
 from lexstore.errors import InvalidOption
 from lexstore.scoring.request import Request
 from lexstore.scoring.scorer import TermIds
 from lexstore.scoring.terms import text_of
+from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
-from lexstore.words import normalize
 
 
 class Words:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
+from lexstore.base.arrays import Array, Floats
 from lexstore.kernels import compiled
 from lexstore.measures import find_measure
 

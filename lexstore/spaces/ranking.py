@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats, Ragged, starts_of
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
+from lexstore.base.progress import Advance
 from lexstore.measures import Measure
-from lexstore.progress import Advance
 
 from .heaps import best_first
 from .pruning import Pruned, search_pruned

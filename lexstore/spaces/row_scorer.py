@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats
 from lexstore.kernels import in_blocks
 from lexstore.scoring.request import Request
-from lexstore.scoring.results import Neighbor
+from lexstore.scoring.results import Ranked
 from lexstore.scoring.scorer import Scorer
 from lexstore.scoring.terms import text_of
+from lexstore.storage.catalog import Catalog, Model
 
 from .matching import Matcher, Words
 
@@ -40,7 +40,7 @@ class RowScorer(Scorer):
         """The score of each of `rows` with each of `columns`."""
 
     @abstractmethod
-    def neighbors(self, row: int, pos: str | None, k: int) -> list[Neighbor]:
+    def neighbors(self, row: int, pos: str | None, k: int) -> list[Ranked]:
         """The closest other rows, among those with this part of speech if one is given."""
 
     def rivals(self, scores: Floats, left_out: Sequence[int], pos: str | None) -> Floats:
@@ -77,23 +77,24 @@ class RowScorer(Scorer):
         scores = self.table(rows_a.values, rows_b.values)
         return self._best_of(self._best_of(scores, rows_a.starts, 0), rows_b.starts, 1)
 
-    def nearest(self, word: Any, k: int) -> list[Neighbor]:
+    def nearest(self, word: Any, k: int) -> list[Ranked]:
         rows = self._a.rows(word)
         if not rows:
             return []
         if self._a.is_synset(word):
             return self._nearest_synsets(word, k)
-        return self.neighbors(rows[0], self.request.pos_b or self.words.pos[rows[0]], k)
+        pos = self.request.pos_b or self.words.pos[rows[0]]
+        return [each._replace(pos=pos) for each in self.neighbors(rows[0], pos, k)]
 
-    def _nearest_synsets(self, synset: Any, k: int) -> list[Neighbor]:
+    def _nearest_synsets(self, synset: Any, k: int) -> list[Ranked]:
         """Left to the server, which has the index from words to synsets."""
         request = self.request
         options = [request.measure.name, str(request.model), request.pos_a, request.pos_b]
         rows = self.catalog.database.query(
-            "SELECT word, score FROM lex.nearest(%s, %s, %s, %s, pos_b => %s, k => %s)",
+            "SELECT word, score, pos FROM lex.nearest(%s, %s, %s, %s, pos_b => %s, k => %s)",
             [text_of(synset), *options, k],
         )
-        return [Neighbor(*row) for row in rows]
+        return [Ranked(*row) for row in rows]
 
     def _best_of(self, scores: Floats, starts: Array, axis: int) -> Floats:
         """The best score in each group along an axis, and NaN for an empty group."""

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
-from lexstore.catalog import Catalog
+from lexstore.base.arrays import Array, Floats
 from lexstore.kernels import in_blocks
 from lexstore.scoring.request import Request
-from lexstore.scoring.results import Neighbor
+from lexstore.scoring.results import Ranked
+from lexstore.storage.catalog import Catalog
 
 from .row_scorer import RowScorer
 from .space import Rows, Vectors
@@ -46,10 +46,10 @@ class SpaceScorer(RowScorer):
         reverse = Rows.of(self._vectors.matrix[columns].T.tocsr())
         return self._against(rows, reverse, np.ascontiguousarray(self._vectors.totals[:, columns]))
 
-    def neighbors(self, row: int, pos: str | None, k: int) -> list[Neighbor]:
+    def neighbors(self, row: int, pos: str | None, k: int) -> list[Ranked]:
         texts = self.words.texts
         if self._thesaurus and self._thesaurus.answers(k) and pos == self.words.pos[row]:
-            return [Neighbor(texts[other], score) for other, score in self._thesaurus.of(row, k)]
+            return [Ranked(texts[other], score) for other, score in self._thesaurus.of(row, k)]
         (scores,) = self._against(np.array([row]), self._vectors.reverse, self._vectors.totals)
         return self.closest(self.rivals(scores, [row], pos), k, texts.__getitem__)
 

@@ -12,10 +12,9 @@ from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
 from lexstore.errors import Error, InvalidOption
-from lexstore.forks import WORKER_PREFIX
-from lexstore.kernels import CORES
+from lexstore.kernels import CORES, WORKER_PREFIX
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

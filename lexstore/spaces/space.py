@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.storage.catalog import Catalog, Model
 
 from .counts import Matrix
 

@@ -6,8 +6,8 @@ the same error in fewer passes.
 
 import numpy as np
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats
 from lexstore.kernels import compiled, in_blocks
 
 from .counts import Matrix

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from lexstore.arrays import Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Ragged
 from lexstore.scoring.request import Request
+from lexstore.storage.catalog import Catalog, Model
 
 
 def space_of(catalog: Catalog, model: Model) -> Model:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
+from lexstore.base.arrays import Array, Floats
+from lexstore.base.progress import Advance
 from lexstore.measures import find_measure
-from lexstore.progress import Advance
 
 from .counts import Matrix
 from .heaps import Heaps, offer

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
+from lexstore.base.arrays import Array, Floats
 from lexstore.kernels import Function, compiled
 from lexstore.measures import Measure
 from lexstore.measures.vector import VectorPair

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
+from lexstore.base.arrays import Array, Floats
+from lexstore.base.numbering import GrowingArray, Numbering
+from lexstore.base.words import MAX_WORD_LENGTH, lower_case, normalize
 from lexstore.corpus.phrases import Phrases
 from lexstore.corpus.terms import TermJoiner
 from lexstore.corpus.tokenizer import is_word
 from lexstore.corpus.tokens import NO_WORD, Run, Token
 from lexstore.errors import InvalidOption
-from lexstore.numbering import GrowingArray, Numbering
-from lexstore.words import MAX_WORD_LENGTH, lower_case, normalize
 
 
 @dataclass(frozen=True)

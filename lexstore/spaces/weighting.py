@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Array, Floats
+from lexstore.base.arrays import Array, Floats
+from lexstore.base.on_arrays import on_arrays
 from lexstore.errors import InvalidOption, check_choice
 from lexstore.measures.weights import SMOOTHING, WEIGHTS, Weight
 
 from .counts import FeatureTable, Matrix
-from .formulas import on_arrays
 
 WeightName = Annotated[str, f"One of {', '.join(WEIGHTS)}."]
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats, Ragged, starts_of
-from lexstore.catalog.draft import Draft
-from lexstore.database.columns import Column
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
+from lexstore.base.words import normalize
 from lexstore.measures.weights import Weight
-from lexstore.words import normalize
+from lexstore.storage.catalog.draft import Draft
+from lexstore.storage.database.columns import Column
 
 from .counts import FeatureTable, Matrix, ShardedCounts
 from .shards import thread_map

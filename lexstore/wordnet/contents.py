@@ -1,8 +1,6 @@
 """A wordnet as a file gives it, whatever the format, before it is stored."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -57,18 +55,3 @@ class Contents:
 
     def report(self, problem: str, line: int | None = None) -> None:
         self.problems.append(f"line {line}: {problem}" if line else problem)
-
-
-@contextmanager
-def without_collections() -> Iterator[None]:
-    """Millions of new objects with no cycles would have the collector take half the time.
-
-    As a decorator, it ends only when the function's own objects have been freed.
-    """
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

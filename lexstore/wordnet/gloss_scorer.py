@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.kernels import compiled, in_blocks
 from lexstore.scoring.request import Request
+from lexstore.storage.catalog import Catalog, Model
 
 from .scorer import WordnetScorer
 from .terms import sense_at, sense_count

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Ragged, starts_of
-from lexstore.catalog.draft import Draft
+from lexstore.base.arrays import Ragged, starts_of
+from lexstore.base.words import MAX_WORD_LENGTH, normalize
 from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tokenizer import is_word
 from lexstore.corpus.tokens import DOCUMENT, Run
-from lexstore.words import MAX_WORD_LENGTH, normalize
+from lexstore.storage.catalog.draft import Draft
 
 from .contents import Contents
 from .morphology import WordIndex

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged, starts_of
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
 from lexstore.errors import LimitExceeded
+from lexstore.storage.catalog import Catalog, Model
 
 if TYPE_CHECKING:
-    from lexstore.catalog.draft import Draft
+    from lexstore.storage.catalog.draft import Draft
 
 MAX_DEPTH = 255
 MAX_ANCESTORS = 30_000_000

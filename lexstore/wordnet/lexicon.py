@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array
+from lexstore.base.forks import cached_property
+from lexstore.base.words import normalize
 from lexstore.corpus.phrases import Phrases
 from lexstore.errors import InvalidOption
-from lexstore.forks import cached_property
-from lexstore.words import normalize
+from lexstore.storage.catalog import Catalog, Model
 
 from .morphology import WordIndex
 

@@ -6,11 +6,13 @@ from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
-from lexstore.catalog import Catalog, Model
+from lexstore.base.forks import cached_property
+from lexstore.base.words import PARTS_OF_SPEECH, normalize
 from lexstore.errors import LimitExceeded, UnknownWord, check_choice
-from lexstore.forks import cached_property
+from lexstore.parameters import ModelRef
+from lexstore.scoring.session import Session
 from lexstore.scoring.terms import as_sequence, text_of
-from lexstore.words import PARTS_OF_SPEECH, normalize
+from lexstore.storage.catalog import Catalog, Model
 
 from .hierarchy import read_hierarchy
 from .lexicon import Lexicon
@@ -353,3 +355,8 @@ def _relation_name(relation: str) -> str:
     name = RELATION_NAMES.get(name) or RELATION_NAMES.get(name.removesuffix("s"), relation)
     check_choice("relation", name, RELATIONS)
     return name
+
+
+def open_wordnet(store: Session, model: ModelRef | None = None, lang: str | None = None) -> Wordnet:
+    request = store.request("path", model, lang=lang)
+    return store.catalog.load(Wordnet, request.wordnet, request.lexicon_a)

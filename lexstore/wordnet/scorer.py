@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats
-from lexstore.catalog import Catalog
+from lexstore.base.arrays import Array, Floats
+from lexstore.base.words import normalize
 from lexstore.scoring.request import Request
-from lexstore.scoring.results import Neighbor
+from lexstore.scoring.results import Ranked
 from lexstore.scoring.scorer import Scorer
 from lexstore.scoring.terms import text_of
-from lexstore.words import normalize
+from lexstore.storage.catalog import Catalog
 
 from .terms import Terms
 
@@ -30,7 +30,7 @@ class WordnetScorer(Scorer):
     def against_all(self, word: Any) -> Floats:
         """A word's score with each synset of the wordnet, in an array of its own."""
 
-    def nearest(self, word: Any, k: int) -> list[Neighbor]:
+    def nearest(self, word: Any, k: int) -> list[Ranked]:
         text, ours, theirs = text_of(word), self.terms_a.lexicon, self.terms_b.lexicon
         if text is None or self.terms_a.ids[text] < 0:
             return []

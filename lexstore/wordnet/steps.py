@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged, distinct, starts_of
-from lexstore.catalog.draft import Draft
+from lexstore.base.arrays import Array, Floats, Ragged, distinct, starts_of
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.storage.catalog.draft import Draft
 
 from .contents import Contents
 from .glosses import Glosses

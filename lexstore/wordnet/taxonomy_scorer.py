@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.kernels import compiled, in_blocks
 from lexstore.measures.taxonomy import ConceptPair
 from lexstore.scoring.request import Request
+from lexstore.storage.catalog import Catalog, Model
 
 from .hierarchy import read_hierarchy
 from .scorer import WordnetScorer

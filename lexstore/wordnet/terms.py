@@ -11,9 +11,9 @@ from uuid import UUID
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged, starts_of
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Ragged, starts_of
 from lexstore.scoring.scorer import TermIds
+from lexstore.storage.catalog import Catalog, Model
 
 from .lexicon import Lexicon
 

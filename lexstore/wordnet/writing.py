@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore import progress
-from lexstore.arrays import Array, Ragged
-from lexstore.catalog import Catalog, Model
-from lexstore.catalog.draft import Draft, language_codes
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Ragged
+from lexstore.base.words import MAX_WORD_LENGTH, normalize
 from lexstore.errors import BadFile
-from lexstore.words import MAX_WORD_LENGTH, normalize
+from lexstore.storage.catalog import Catalog, Model
+from lexstore.storage.catalog.draft import Draft, language_codes
 
 from .contents import Contents, SenseEntry
 from .glosses import Glosses, write_glosses

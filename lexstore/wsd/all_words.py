@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from xml.parsers import expat
 
+from lexstore.base.words import normalize
 from lexstore.corpus.tags import POS_OF_TAG, universal_tag
 from lexstore.files.sources import Source, open_source
-from lexstore.words import normalize
 
 from .tagging import Annotator
 from .text import Target, Text

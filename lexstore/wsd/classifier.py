@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged, starts_of
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
+from lexstore.storage.catalog import Catalog, Model
 
 from .features import Surroundings
 from .overlap import Signatures

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Floats, Ragged
-from lexstore.catalog import Catalog
+from lexstore.base.arrays import Floats, Ragged
 from lexstore.errors import LimitExceeded, check_choice
+from lexstore.parameters import ModelRef
+from lexstore.scoring.query import Rows
 from lexstore.scoring.request import Options, find_request
+from lexstore.storage.catalog import Catalog
 
 from .inventory import Inventory
 from .knowledge import Knowledge, read_knowledge, trained_model
@@ -39,6 +41,10 @@ class WordSense(NamedTuple):
     confidence: float  # from 0 to 1: this sense's share of the evidence
 
 
+class Senses(Rows[WordSense]):
+    has_instances = False  # whether the file itself marked the targets, and named them
+
+
 class Disambiguator:
     """A method with its models. `knowledge` stands in for a stored model."""
 
@@ -46,7 +52,7 @@ class Disambiguator:
         self,
         catalog: Catalog,
         method: str = "combined",
-        model: str | None = None,
+        model: ModelRef | None = None,
         lang: str | None = None,
         knowledge: Knowledge | None = None,
     ) -> None:
@@ -71,10 +77,18 @@ class Disambiguator:
     def annotator(self) -> Annotator:
         return self._catalog.load(Annotator, *self._models)
 
-    def read(self, source: str | Path, encoding: str = "utf-8") -> Text:
+    def read(
+        self,
+        source: str | Path,
+        encoding: str = "utf-8",
+        format: str | None = None,
+        text_column: str | None = None,
+    ) -> Text:
         """Raw text, or a file."""
         if not isinstance(source, str):
-            return read_text(source, self.annotator, encoding)
+            return read_text(
+                source, self.annotator, encoding, format=format, text_column=text_column
+            )
         if len(source) > MAX_TEXT_LENGTH:
             raise LimitExceeded(f"A text may have {MAX_TEXT_LENGTH:,} characters. Split this one.")
         return self.annotator.read(source)

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
-from lexstore.walks.profiles import Origins, Walker
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.storage.catalog import Catalog, Model
+from lexstore.wordnet.walks.profiles import Origins, Walker
 
 from .features import Surroundings, hashes, mixed
 from .inventory import Inventory

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged, starts_of
+from lexstore.base.arrays import Array, Ragged, starts_of
 from lexstore.corpus.tags import POS_OF_TAG
 
 from .text import Text

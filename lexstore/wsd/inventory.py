@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Ragged
+from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
 
 from .text import Text

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lexstore.catalog import Catalog, Model
 from lexstore.errors import InvalidOption, UnknownModel
+from lexstore.storage.catalog import Catalog, Model
 
 from .classifier import Classifier, Labels, read_labels
 from .inventory import Inventory

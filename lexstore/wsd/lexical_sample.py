@@ -4,10 +4,10 @@ import html
 import re
 from dataclasses import dataclass, field
 
+from lexstore.base.words import MAX_WORD_LENGTH, normalize
 from lexstore.corpus.documents import tokenize
 from lexstore.corpus.tags import universal_tag
 from lexstore.files.sources import Source
-from lexstore.words import MAX_WORD_LENGTH, normalize
 
 from .tagging import Annotator
 from .text import Target, Text

@@ -4,11 +4,11 @@ from itertools import groupby
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tags import POS_OF_TAG
 from lexstore.kernels import compiled
-from lexstore.walks.profiles import Origins, Walker
+from lexstore.wordnet.walks.profiles import Origins, Walker
 
 from .text import Text
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import normalize
 from lexstore.kernels import compiled
 from lexstore.spaces.counts import Matrix
+from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
-from lexstore.words import normalize
 
 from .text import Text
 

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
-from lexstore.catalog.draft import Draft
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import PARTS_OF_SPEECH
 from lexstore.corpus.tags import POS_OF_TAG
 from lexstore.kernels import compiled
+from lexstore.storage.catalog import Catalog, Model
+from lexstore.storage.catalog.draft import Draft
 from lexstore.wordnet.hierarchy import read_hierarchy
-from lexstore.words import PARTS_OF_SPEECH
 
 from .evidence import KINDS, Evidence
 from .features import Surroundings, hashes, mixed

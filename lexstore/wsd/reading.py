@@ -3,7 +3,8 @@
 import re
 
 from lexstore.corpus.documents import SentenceMaker
-from lexstore.corpus.files import Corpus, corpus_sources
+from lexstore.corpus.files import corpus_sources
+from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader
 
 from .all_words import AnswerKeys, read_all_words
@@ -39,7 +40,9 @@ def read_text(
             keys.need(source, range(first, len(text.targets)))
         else:
             # The lines of one file are one text here, so that they are each other's context.
-            for sentence in maker.sentences(reader.read_file(source, is_alone=False)):
+            for sentence in maker.sentences(
+                reader.read_file(source, is_alone and bool(text_column))
+            ):
                 if sentence.document != document:
                     text.begin_sentence(begins_document=True)
                     document = sentence.document

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from lexstore.catalog import Catalog, Model
+from lexstore.base.words import normalize
 from lexstore.corpus.documents import Sentence, sentences_in
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tags import POS_OF_TAG, TAG_OF_POS, universal_tag
 from lexstore.corpus.tokenizer import is_word
 from lexstore.files import nltk_data
+from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
-from lexstore.words import normalize
 
 from .text import Target, Text
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array
+from lexstore.base.arrays import Array
 
 
 class Target(NamedTuple):

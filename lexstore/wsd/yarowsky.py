@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import MAX_WORD_LENGTH, normalize
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tokenizer import is_word
 from lexstore.errors import InvalidOption
-from lexstore.words import MAX_WORD_LENGTH, normalize
 
 from .overlap import as_matrix
 from .text import Text

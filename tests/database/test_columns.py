@@ -3,8 +3,8 @@ import hashlib
 import numpy as np
 import pytest
 
-from lexstore.arrays import Ragged
-from lexstore.database.columns import COPY_HEADER, COPY_TRAILER
+from lexstore.base.arrays import Ragged
+from lexstore.storage.database.columns import COPY_HEADER, COPY_TRAILER
 
 
 def test_columns_come_back_as_written_and_match_their_checksum(store):

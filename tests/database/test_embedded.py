@@ -10,9 +10,9 @@ import psycopg
 import pytest
 
 import lexstore
-from lexstore.database.claim import Place
-from lexstore.database.embedded import EmbeddedServer
-from lexstore.database.servers import Server
+from lexstore.storage.database.claim import Place
+from lexstore.storage.database.embedded import EmbeddedServer
+from lexstore.storage.database.servers import Server
 from support import run_lexstore
 
 

@@ -4,7 +4,7 @@ import pytest
 import sqlalchemy
 
 import lexstore
-from lexstore.database import settings
+from lexstore.storage.database import settings
 from support import run_lexstore
 
 

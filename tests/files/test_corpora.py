@@ -81,6 +81,7 @@ def test_disambiguation_takes_any_corpus(store, file, tmp_path):
     book.save(tmp_path / "a.xlsx")
     corpora = [
         file("a.csv", "hill,text\n1,A goose\n"),
+        file("a.txt", "hill\ttext\n1\tA goose\n"),
         file("a.json", json.dumps([{"hill": 1, "text": "A goose"}], indent=1)),
         tmp_path / "a.xlsx",
     ]
@@ -128,6 +129,7 @@ BINARY = b"2 2\ncat " + ONE + b"\ndog " + TWO + b"\n"
     [
         b"3 2\ncaf\xc3 " + ONE + BINARY[3:],
         b"3 2\ncaf\xc3 3 4\ncat 1 0.5\ndog 0.25 2\n",
+        "word,0,1\ncat,1,0.5\ndog,0.25,2\n",
         ",0,1\ncat,1,0.5\ndog,0.25,2\n",
         '"word";"V1";"V2"\n"cat";1;0,5\n"dog";0,25;2\n',
         {"model.bin": BINARY, "meta.json": '{"dimensions": 2}'},

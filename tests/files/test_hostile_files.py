@@ -13,7 +13,6 @@ from lexstore.evaluation.ratings import evaluate_ratings
 from lexstore.files import sources
 from lexstore.loaders.pedersen import load_ic
 from lexstore.loaders.vectors import load_vectors
-from lexstore.opening import loaders
 from support import ROOT
 from support.wordnets import load_toy
 
@@ -40,8 +39,7 @@ SAMPLES = {
 
 
 def loading(kind, **options):
-    load = loaders()[kind]()
-    return lambda store, file: load(store, "fuzzed", file, replace=True, **options)
+    return lambda store, file: getattr(store.load, kind)("fuzzed", file, replace=True, **options)
 
 
 READERS = [

@@ -6,6 +6,7 @@ import os
 import random
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from lexstore import BadFile
@@ -61,6 +62,15 @@ RATED = [(*CAR, 9.5), (*CUP, 8)]
     [
         (ratings, "prime⇥probe⇥mean rating⇥SD / car⇥bus⇥9.5⇥0.2 / cup⇥mug⇥8⇥0.9", RATED),
         (ratings, "one⇥other⇥SD of rating⇥mean rating / car⇥bus⇥0.2⇥9.5 / cup⇥mug⇥1⇥8", RATED),
+        (ratings, '"word1" "word2" "score" / "1" "car" "bus" 9.5 / "2" "cup" "mug" 8', RATED),
+        (ratings, ",0,1,2 / 0,car,bus,9.5 / 1,cup,mug,8", RATED),
+        (ratings, "car,bus,9.5 / x,y,NA / cup,mug,8", RATED),
+        (pairs, '"","V1","V2" / "1","car","bus"', [CAR]),
+        (pairs, "car⇥⇥bus / doctor⇥nurse", [CAR, DOCTOR]),
+        (pairs, "prime,target,pos / car,bus,1", [CAR]),
+        (edges, ",0,1 / 0,5,7", [("5", "7")]),
+        (edges, "0,1 / 1,2", [("0", "1"), ("1", "2")]),
+        (texts, '"text" / "1","The dog barks."', ["The dog barks."]),
         (ratings, "car bus 9,5 / cup mug 8,0", RATED),
         (ratings, "car;bus;9,5 / cup;mug;8,0", RATED),
         (ratings, "car bus⇥9.5 / cup mug⇥8", RATED),
@@ -121,9 +131,11 @@ def test_tables_as_people_save_them(read, reader, text, expected):
         (pairs, "# by me, 2024 edition / car,bus", "could be a comment or a row"),
         (pairs, "car,bus;x / cup,mug;y", "by semicolons or by commas"),
         (ratings, "x,y,sd,value / car,bus,0.2,9.5", "could hold the rating.*--score-column"),
-        (ratings, "word1,word2,score / 1,car,bus,9.5", "line 2: has 4 cells"),
+        (ratings, "word1,word2,score / x,car,bus,9.5", "line 2: has 4 cells"),
+        (ratings, "word1,word2,score,rating / car,bus,1,2", "could hold the rating"),
+        (ratings, "subject,word1,word2 / 101,car,bus", "no column of numbers holds"),
         (ratings, "ice cream dessert 5 / car bus 9 / cup mug 8", "line 1: has 4 cells"),
-        (ratings, "car,bus,NA / cup,mug,8 / a,b,7", 'line 1: expected a number, and found "NA"'),
+        (ratings, "car,bus,7.o / cup,mug,8 / x,y,7", 'line 1: expected a number, and found "7.o"'),
         (edges, 'a⇥"b / c⇥d"', "could enclose one cell, or be text"),
         (texts, "id,review / 1,Good", "has no column.*--text-column"),
         (texts, 'id,text / 1,"Open / 2,shut', "line 2: a quote does not close"),
@@ -136,6 +148,7 @@ def test_two_readings_get_a_question(read, reader, text, cause):
 
 def test_columns_are_named_by_heading_or_number(read):
     assert read(pairs, "s01,doctor,nurse", "2,3") == [DOCTOR]
+    assert read(pairs, "id,prime,target / 1,car,bus", "2,3") == [CAR]
     assert read(pairs, "left,right / car,bus", "left,right") == [CAR]
     assert read(ratings, "x,y,sd,value / car,bus,0.2,9.5", "Value") == [(*CAR, 9.5)]
 
@@ -163,6 +176,7 @@ def test_a_late_line_break_in_a_tsv(read):
     "text",
     [
         ": family / man king woman queen",
+        "answer,a,b,c,type / queen,man,king,woman,family",
         ": family,,, / man,king,woman,queen",
         'Questions / section,a,b,c,d / family,"man",king,woman,queen',
         "word1;word2;word3;word4;category / Man;king;woman;queen;family",
@@ -185,6 +199,13 @@ def test_a_workbook_with_several_sheets_has_one_named(tmp_path):
         ratings(source)
     with open_source(file / "Pairs") as source:
         assert ratings(source) == [(*CAR, 1.234)]
+
+
+def test_a_cell_merged_down_belongs_to_each_row(tmp_path):
+    frame = pd.DataFrame([(*CAR, 9.5), ("car", "van", 8)], columns=["word1", "word2", "score"])
+    frame.set_index(["word1", "word2"]).to_excel(tmp_path / "merged.xlsx")
+    with open_source(tmp_path / "merged.xlsx") as source:
+        assert ratings(source) == [(*CAR, 9.5), ("car", "van", 8)]
 
 
 WORDS = [

@@ -4,9 +4,9 @@ import math
 import numpy as np
 import pytest
 
-from lexstore.database.expressions import to_sql
 from lexstore.kernels import compiled
 from lexstore.measures.operators import absolute, ln, maximum, minimum, ratio, sqrt, where
+from lexstore.storage.database.expressions import to_sql
 
 
 def quotients(x, y):

@@ -19,6 +19,7 @@ from lexstore.loaders.omw import load_lemmas
 from lexstore.loaders.vectors import load_vectors
 from support import ROOT
 from support.spaces import small_space
+from support.wordnets import load_toy
 
 NUMBERS = itertools.count()
 
@@ -65,6 +66,27 @@ def test_a_replacement_is_no_more_visible_than_what_it_replaces(group):
     assert build_space(group.writer, "d", source="p", replace=True).readers is None
     assert small_space(group.writer, "d", replace=True).readers == ["other"]
     assert (names(group.reader), names(group.other)) == (set(), {"p", "d"})
+
+
+def test_sharing_a_wordnet_does_not_show_anothers_files(group, tmp_path):
+    with group.writer.private_to(["other"]):
+        load_toy(group.writer, tmp_path, "licensed")
+    load_toy_vectors(group.other, "clinic", tmp_path, wordnet="licensed")
+    group.writer.set_readers("licensed", None)
+    assert (names(group.reader), names(group.writer)) == ({"licensed"}, {"licensed", "clinic"})
+
+
+def test_the_store_owners_changes_to_a_writers_model(group):
+    small_space(group.writer, "theirs")
+    replaced = small_space(group.owner, "theirs", replace=True)
+    assert (replaced.owner, replaced.is_default) == ("writer", False)
+    group.writer.set_readers("theirs", [])
+    build_space(group.writer, "made", source="theirs")
+    group.owner.transfer("theirs", "other")
+    assert names(group.writer) == {"theirs", "made"}
+    with group.owner.private_to():
+        small_space(group.owner, "made", replace=True)
+    assert names(group.writer) == {"theirs"}
 
 
 def test_an_import_as_private_hides_the_same_version(group, tmp_path):

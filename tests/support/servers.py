@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from lexstore.database import binaries
+from lexstore.storage.database import binaries
 
 # The `bin` folder of a PostgreSQL to run the whole suite on.
 CHOSEN_PROGRAMS = os.environ.get("LEXSTORE_TEST_POSTGRES")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from lexstore.vectors.writing import write_vectors
+from lexstore.spaces.vectors.writing import write_vectors
 from support import memory_scores, sql_scores
 from support.spaces import ranking
 

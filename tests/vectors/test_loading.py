@@ -8,7 +8,7 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 from lexstore import BadFile, InvalidOption
 from lexstore.loaders.vectors import load_vectors
 from lexstore.spaces.matching import Words
-from lexstore.vectors.scorer import DenseVectors
+from lexstore.spaces.vectors.scorer import DenseVectors
 from support import DATA, needs_data
 
 WORDS = ["the", "The", "New York", "Apollo 11", "null", "3", "ёж", "no\xa0break", '"', "#"]

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from lexstore.vectors.writing import write_vectors
+from lexstore.spaces.vectors.writing import write_vectors
 from support import memory_scores, sql_scores
 
 NEAREST = "SELECT word, score FROM lex.nearest(%s, %s, %s, %s)"

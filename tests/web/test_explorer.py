@@ -14,8 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import lexstore
 from lexstore.evaluation.ratings import evaluate_ratings
+from lexstore.interfaces.web.app import create_app
 from lexstore.loaders.paraphrases import load_paraphrases
-from lexstore.web.app import create_app
 from support import ROOT, run_lexstore
 from support.wordnets import load_toy
 

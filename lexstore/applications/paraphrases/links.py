@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Ragged
+from lexstore.base.arrays import Array, Ragged
+from lexstore.base.numbering import GrowingArray, Numbering
 from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.tokenizer import is_word
 from lexstore.corpus.tokens import NO_WORD, Run, Token
 from lexstore.errors import InvalidOption
-from lexstore.numbering import GrowingArray, Numbering
 from lexstore.spaces.dependencies import FIRST_PREPOSITION, folded_arcs, relation_name
 
 MAX_SENTENCE_LENGTH = 250  # paths grow with the cube of it

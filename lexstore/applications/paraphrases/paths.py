@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from lexstore import progress
-from lexstore.arrays import Array
+from lexstore.base import progress
+from lexstore.base.arrays import Array
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import Run
 from lexstore.errors import InvalidOption

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats, Ragged, starts_of
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
 from lexstore.kernels import compiled, in_blocks
 from lexstore.measures.vector import VectorPair, both_shares, lin_features, own_share
 from lexstore.measures.weights import Weight

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lexstore.errors import InvalidOption
+from lexstore.parameters import ModelRef
 from lexstore.scoring.results import Neighbor
-from lexstore.wordnet.navigation import Synset, Wordnet
-
-if TYPE_CHECKING:
-    from lexstore.store import Store
+from lexstore.scoring.session import Session
+from lexstore.wordnet.navigation import Synset, Wordnet, open_wordnet
 
 _VOTERS = 20
 _DECAY = 0.6  # of a vote, for each level above the neighbour's own hypernym
@@ -23,14 +22,14 @@ class Suggestion(NamedTuple):
 
 
 def suggest_hypernyms(
-    store: "Store", word: str, model: str | None, wordnet: str | None, pos: str, k: int
+    store: Session, word: str, model: ModelRef | None, wordnet: ModelRef | None, pos: str, k: int
 ) -> list[Suggestion]:
     if pos not in ("n", "v") or k < 0:
         raise InvalidOption("Only nouns and verbs have hypernyms, and k cannot be negative.")
-    return vote(store.wordnet(wordnet), voters(store, word, model, pos), pos)[:k]
+    return vote(open_wordnet(store, wordnet), voters(store, word, model, pos), pos)[:k]
 
 
-def voters(store: "Store", word: str, model: str | None, pos: str) -> list[Neighbor]:
+def voters(store: Session, word: str, model: ModelRef | None, pos: str) -> list[Neighbor]:
     chosen = store.catalog.find(model, "space", "thesaurus", "vectors")
     measure = chosen.options.get("measure", "cosine")
     return store.nearest(word, measure, chosen.name, pos if chosen.has_pos else None, k=_VOTERS)

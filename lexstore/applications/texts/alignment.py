@@ -1,21 +1,21 @@
 """Scores two texts by matching each word with the closest in the other (Mihalcea et al. 2006)."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from lexstore.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import normalize
 from lexstore.corpus.documents import tokenize
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tokenizer import is_word
 from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.measures import MEASURES, Measure, find_measure
+from lexstore.parameters import ModelRef
+from lexstore.scoring.request import Request
+from lexstore.scoring.session import Session
 from lexstore.scoring.terms import text_of
-from lexstore.words import normalize
-
-if TYPE_CHECKING:
-    from lexstore.store import Store
 
 MAX_WORD_PAIRS = 25_000_000  # distinct words in one text, times those in the other
 _PAIRS_AT_ONCE = 2_000_000
@@ -33,9 +33,9 @@ _FREQUENCIES = """
 class WordScorer(NamedTuple):
     """A measure with its options."""
 
-    store: "Store"
+    store: Session
     measure: str
-    model: str | None = None
+    model: ModelRef | None = None
     lang: str | None = None
 
     def scores(self, words: Sequence[str], a: Array, b: Array) -> Floats:
@@ -47,8 +47,8 @@ class WordScorer(NamedTuple):
             next(sides), next(sides), self.measure, self.model, lang=self.lang
         )[places]
 
-    def models(self) -> list[str]:
-        return self.store.model_label(self.measure, self.model, lang=self.lang).split(",")
+    def request(self) -> Request:
+        return self.store.request(self.measure, self.model, lang=self.lang)
 
 
 def require_bounded(measure: str) -> None:
@@ -67,11 +67,11 @@ def is_content(word: str) -> bool:
 
 
 def text_similarity(
-    store: "Store", a: str, b: str, measure: str, model: str | None, lang: str | None
+    store: Session, a: str, b: str, measure: str, model: ModelRef | None, lang: str | None
 ) -> float | None:
     require_bounded(measure)
     scorer, numbers = WordScorer(store, measure, model, lang), dict[str, int]()
-    models = scorer.models()
+    models = scorer.request().named_models
     rows = [
         sorted(
             {
@@ -88,7 +88,9 @@ def text_similarity(
         raise LimitExceeded(
             f"The texts have over {MAX_WORD_PAIRS:,} pairs of words. Use `lexstore overlap`."
         )
-    found = store.sql(_FREQUENCIES, [models, store.model(models[-1]).language, list(numbers)])
+    found = store.sql(
+        _FREQUENCIES, [[each.name for each in models], models[-1].language, list(numbers)]
+    )
     frequencies = {word: frequency for word, frequency, _ in found}
     idf = np.log1p(
         (found[0][2] if found else 1) / np.array([frequencies.get(word, 1) for word in numbers])

@@ -3,28 +3,29 @@
 Passages that share rare words or senses are the candidates, and only those are aligned in full.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.corpus.files import Corpus
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader
-from lexstore.errors import InvalidOption
+from lexstore.corpus.tokens import Run
 from lexstore.kernels import in_blocks
+from lexstore.parameters import ModelRef
+from lexstore.scoring.session import Session
+from lexstore.scoring.terms import as_count
 from lexstore.spaces.counts import Matrix
 from lexstore.wordnet.hierarchy import read_hierarchy
 from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer, alignments, require_bounded
+from .options import ALIGNING_MEASURE
 from .passages import Passages, idf_of
 
-if TYPE_CHECKING:
-    from lexstore.store import Store
-
-DEFAULT_MEASURE = "blend"
 _MOST_HOLDERS = 300  # a word or sense that more passages have suggests no candidates
 _SENSES_A_WORD = 3
 _PARTNERS_A_PASSAGE = 3
@@ -42,10 +43,10 @@ class Match(NamedTuple):
 
 
 def find_overlaps(
-    store: "Store",
+    store: Session,
     corpus: Corpus,
-    measure: str = DEFAULT_MEASURE,
-    model: str | None = None,
+    measure: str = ALIGNING_MEASURE,
+    model: ModelRef | None = None,
     *,
     k: int = 20,
     lang: str | None = None,
@@ -54,15 +55,17 @@ def find_overlaps(
     encoding: str = "utf-8",
 ) -> list[Match]:
     """The `k` pairs of documents with the most alike passages."""
-    if k < 0:
-        raise InvalidOption(f"k is the number of pairs, and cannot be {k}.")
-    require_bounded(measure)
-    scorer, reader = (
-        WordScorer(store, measure, model, lang),
-        CorpusReader(format, encoding, text_column),
-    )
-    scorer.models()
-    passages = Passages.read(reader, reader.read(corpus))
+    reader = CorpusReader(format, encoding, text_column)
+    return overlaps_in(WordScorer(store, measure, model, lang), reader, reader.read(corpus), k)
+
+
+def overlaps_in(
+    scorer: WordScorer, reader: CorpusReader, runs: Iterable[Run], k: int
+) -> list[Match]:
+    k = as_count(k)
+    require_bounded(scorer.measure)
+    scorer.request()  # a wrong model is refused before the corpus is read
+    passages = Passages.read(reader, runs)
     return best_matches(passages, *aligned_candidates(scorer, passages, k), k)
 
 
@@ -160,12 +163,10 @@ def best_matches(passages: Passages, a: Array, b: Array, scores: Floats, k: int)
 
 def _senses(scorer: WordScorer, words: list[str]) -> Matrix:
     """Each word's likeliest synsets and their hypernyms, through which other words meet it."""
-    catalog = scorer.store.catalog
-    model = catalog.find(scorer.models()[-1])
-    if model.wordnet_id is None:
+    catalog, request = scorer.store.catalog, scorer.request()
+    if (wordnet := request.wordnet) is None:
         return csr_array((len(words), 1))
-    wordnet = catalog.by_id(model.wordnet_id)
-    lexicon = catalog.load(Lexicon, wordnet, model if model.kind == "lemmas" else wordnet)
+    lexicon = catalog.load(Lexicon, wordnet, request.lexicon_a)
     counts, synsets = lexicon.sense_column("tag_count").tolist(), lexicon.sense_synsets
     likeliest = (
         sorted(lexicon.index.senses(word), key=lambda sense: -counts[sense]) for word in words

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from lexstore.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import normalize
 from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.tokens import DOCUMENT, Run
 from lexstore.errors import InvalidOption
 from lexstore.spaces.counts import Matrix
-from lexstore.words import normalize
 
 from .alignment import is_content
 

@@ -7,25 +7,24 @@ fit is how seldom two words drawn by chance score as high as the word's best tie
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from lexstore import progress
-from lexstore.arrays import Array, Floats, Ragged
-from lexstore.catalog import Catalog, Model
+from lexstore.base import progress
+from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import open_source
 from lexstore.measures import find_measure
+from lexstore.parameters import ModelRef
+from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer
+from .options import PROOFREADING_MEASURE, PROOFREADING_THRESHOLD
 
-if TYPE_CHECKING:
-    from lexstore.store import Store
-
-DEFAULT_MEASURE, DEFAULT_THRESHOLD = "walk", 2.2
 WORD = re.compile(r"(?<![\w'’-])[^\W\d_]{3,30}(?![\w'’-])")
 _REACH = 30  # content words to each side
 _TIES, _FREQUENCY_WEIGHT = 3, 0.5  # chosen, with the threshold, on Reuters
@@ -79,10 +78,10 @@ class Spellings:
 
 class Proofreader:
     def __init__(
-        self, store: "Store", measure: str = DEFAULT_MEASURE, model: str | None = None
+        self, store: Session, measure: str = PROOFREADING_MEASURE, model: ModelRef | None = None
     ) -> None:
         self._scorer = WordScorer(store, measure, model)
-        used = store.model(self._scorer.models()[0])
+        used = self._scorer.request().model
         self._wordnet = (
             store.catalog.by_id(used.wordnet_id)
             if used.wordnet_id
@@ -97,7 +96,7 @@ class Proofreader:
         pairs = np.random.default_rng(0).integers(len(common), size=(2, _CHANCE_PAIRS))
         self._by_chance = np.sort(self._closeness(common, *pairs))
 
-    def flags(self, text: str, threshold: float = DEFAULT_THRESHOLD) -> list[Flag]:
+    def flags(self, text: str, threshold: float = PROOFREADING_THRESHOLD) -> list[Flag]:
         spellings, numbers = self.spellings, dict[str, int]()
         found = [match for match in WORD.finditer(text) if match[0].lower() not in ENGLISH]
         known = {
@@ -177,12 +176,12 @@ class Proofreader:
 
 
 def proofread(
-    store: "Store",
+    store: Session,
     text: str | Path,
-    measure: str = DEFAULT_MEASURE,
-    model: str | None = None,
+    measure: str = PROOFREADING_MEASURE,
+    model: ModelRef | None = None,
     *,
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float = PROOFREADING_THRESHOLD,
     encoding: str = "utf-8",
 ) -> list[Flag]:
     """The likely errors in a text, or in a file given as a `Path`."""

@@ -1,1 +1,0 @@
-"""Score measures, models and methods against what people say."""

@@ -1,0 +1,18 @@
+"""The parameters by which a corpus is named and read. They import nothing heavy."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from lexstore.parameters import Use
+
+FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "semcor", "jsonl", "csv", "html")
+
+Corpus = Annotated[
+    Sequence[str | Path] | str | Path,
+    "Files, folders or archives, or nltk:NAME such as nltk:brown.",
+]
+Format = Annotated[str | None, f"One of {', '.join(FORMATS)}. Else each file's own.", Use.FOR_FILES]
+TextColumn = Annotated[
+    str | None, "The column or JSON field that holds the text. Else text.", Use.FOR_FILES
+]

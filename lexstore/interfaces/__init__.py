@@ -1,0 +1,1 @@
+"""The command line and the explorer, both derived from the library's typed functions."""

@@ -1,0 +1,76 @@
+"""Queries about the store itself."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from lexstore.scoring.query import Record, Rows, query
+from lexstore.scoring.session import Session
+
+
+class Listing(NamedTuple):
+    """Some columns of `lex.models`."""
+
+    name: str
+    kind: str
+    version: str
+    is_default: bool
+    language: str | None
+    owner: str
+    created: datetime
+    size: int
+    parents: list[str]
+    options: dict[str, Any]
+    sources: list[dict[str, Any]]
+    licence: str | None
+
+
+class MeasureListing(NamedTuple):
+    """A row of `lex.measures`."""
+
+    name: str
+    model_kind: str
+    is_distance: bool
+    description: str
+    is_symmetric: bool
+    model_kinds: list[str]
+
+
+class StoredResult(NamedTuple):
+    """Some columns of `lex.evaluations`."""
+
+    model: str
+    dataset: str
+    measure: str
+    models: str
+    pairs: int
+    covered: int
+    spearman: float | None
+    spearman_low: float | None
+    spearman_high: float | None
+    pearson: float | None
+
+
+@query(command=False, route="models")
+def catalogue(store: Session) -> Rows[Listing]:
+    """The models that this role can see, as a table."""
+    return _select(store, Listing, "lex.models ORDER BY name")
+
+
+@query()
+def measures(store: Session) -> Rows[MeasureListing]:
+    """The measures, with what each computes and the kinds of model that it works on."""
+    return _select(store, MeasureListing, "lex.measures")
+
+
+@query()
+def evaluations(store: Session) -> Rows[StoredResult]:
+    """The runs that `lexstore evaluate ratings --save` has stored."""
+    order = "ORDER BY model, dataset, spearman DESC NULLS LAST"
+    return _select(store, StoredResult, f"lex.evaluations {order}")
+
+
+def _select(store: Session, record: type[Record], source: str) -> Rows[Record]:
+    found = Rows(record)
+    rows = store.database.query(f"SELECT {', '.join(found.fields)} FROM {source}")
+    found.extend(record(*row) for row in rows)
+    return found

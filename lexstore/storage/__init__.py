@@ -1,0 +1,1 @@
+"""PostgreSQL, and the catalogue of models in it."""

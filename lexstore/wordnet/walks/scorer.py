@@ -1,0 +1,125 @@
+"""The walk engine in memory. sql/60_walks.sql does the same in SQL."""
+
+import pkgutil
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from lexstore.base.arrays import Floats, Ragged
+from lexstore.base.on_arrays import on_arrays
+from lexstore.base.words import normalize
+from lexstore.measures import find_measure
+from lexstore.measures.walks import BLENDS, CANDIDATES_A_NEIGHBOR, LEAST_CANDIDATES, WalkPair
+from lexstore.scoring.request import Request
+from lexstore.scoring.results import Ranked
+from lexstore.scoring.scorer import Scorer
+from lexstore.scoring.terms import text_of
+from lexstore.storage.catalog import Catalog, Model
+
+from .profiles import Origin, Origins, Walker
+
+_PAIRS_AT_ONCE = 5000
+_REMEMBERED_TERMS = 200_000
+
+
+class WalkScorer(Scorer):
+    def __init__(self, catalog: Catalog, request: Request) -> None:
+        super().__init__(catalog, request)
+        self._walker = catalog.load(Walker, request.wordnet)
+        self._a = catalog.load(Origins, request.wordnet, request.lexicon_a)
+        self._b = catalog.load(Origins, request.wordnet, request.lexicon_b)
+        self._origin_a, self._origin_b = (
+            lru_cache(_REMEMBERED_TERMS, typed=True)(partial(self._origin, origins, pos))
+            for origins, pos in ((self._a, request.pos_a), (self._b, request.pos_b))
+        )
+        self._formula = on_arrays(request.measure.formula)
+        self._is_blend = request.engine is BLENDS
+        self._path = self._helper("path", request.model) if self._is_blend else None
+        self._vectors = [self._helper("cosine", other) for other in request.others]
+
+    def similarities(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
+        scores, a, b = np.empty(len(a)), self._as_terms(a), self._as_terms(b)
+        for start in range(0, len(a), _PAIRS_AT_ONCE):
+            block = slice(start, start + _PAIRS_AT_ONCE)
+            scores[block] = self._scores(a[block], b[block])
+        return scores
+
+    def matrix(self, rows: Sequence[Any], columns: Sequence[Any]) -> Floats:
+        scores = np.empty((len(rows), len(columns)))
+        rows, columns, side = self._as_terms(rows), self._as_terms(columns), 300
+        for top in range(0, len(rows), side):
+            for left in range(0, len(columns), side):
+                a, b = rows[top : top + side], columns[left : left + side]
+                tile = self._scores([word for word in a for _ in b], list(b) * len(a))
+                scores[top : top + side, left : left + side] = tile.reshape(len(a), len(b))
+        return scores
+
+    def nearest(self, word: Any, k: int) -> list[Ranked]:
+        candidates = self._candidates(text_of(word) or "", k)
+        scores = self.similarities([word] * len(candidates), candidates)
+        return self.closest(scores, k, candidates.__getitem__)
+
+    def _scores(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
+        numbers: dict[Origin, int] = {}
+        rows_a, rows_b = (
+            np.array([numbers.setdefault(origin, len(numbers)) for origin in origins])
+            for origins in (map(self._origin_a, a), map(self._origin_b, b))
+        )
+        related, aligned = self._walker.cosines(
+            self._walker.profiles(list(numbers)), rows_a, rows_b
+        )
+        path = self._path.similarities(a, b) if self._path else np.nan
+        cosines = np.array([each.similarities(a, b) for each in self._vectors]).reshape(-1, len(a))
+        with np.errstate(invalid="ignore"):
+            cosine = np.nansum(cosines, 0) / np.sum(~np.isnan(cosines), 0)
+        scores: Floats = self._formula(WalkPair(related, aligned, path, cosine))  # type: ignore[arg-type]
+        return scores
+
+    def _candidates(self, text: str, k: int) -> list[str]:
+        request, ours, theirs = self.request, self._a.lexicon, self._b.lexicon
+        most = LEAST_CANDIDATES + CANDIDATES_A_NEIGHBOR * k
+        if not (origin := self._origin_a(text)):
+            found = (near.word for each in self._vectors for near in each.nearest(text, most))
+            return list(dict.fromkeys(found))
+        _, synsets, values = self._walker.profiles([origin])
+        pos = theirs.synset_column("pos")
+        ranked = synsets[np.lexsort((synsets, -values[:, int(self._is_blend)]))].tolist()
+        chosen = [each for each in ranked if request.pos_b in (None, pos[each])][:most]
+        if (spelled := ours.find_synset(text)) is not None:
+            return [ours.synset_column("name")[each] for each in chosen if each != spelled]
+        senses = self._senses_by_synset.take(np.array(chosen, np.int64)).values.tolist()
+        words = {theirs.index.words[sense] for sense in senses}
+        if ours is theirs:
+            forms = [] if request.exact else ours.base_forms(text, request.pos_a)
+            words -= {normalize(text), *(form for form, _ in forms)}
+        return sorted(words)
+
+    @cached_property
+    def _senses_by_synset(self) -> Ragged:
+        synsets = self._b.lexicon.sense_column("synset_id")
+        return Ragged.grouped(synsets, np.arange(len(synsets)), self._walker.size)
+
+    def _origin(self, origins: Origins, pos: str | None, term: Any) -> Origin:
+        text = text_of(term)
+        return () if text is None else origins.of(text, pos, self.request.exact)
+
+    def _as_terms(self, terms: Sequence[Any]) -> Sequence[Any]:
+        """Ids from `Wordnet.ids` become names again, which every part of a blend understands."""
+        if not hasattr(terms, "wordnet_uuid"):
+            return list(map(text_of, terms))
+        names = self._a.lexicon.synset_column("name")
+        return [names[each] if each >= 0 else None for each in self._a.lexicon.checked_ids(terms)]
+
+    def _helper(self, measure: str, model: Model) -> Scorer:
+        """The scorer of a measure that is one of the facts."""
+        request = replace(self.request, measure=find_measure(measure), model=model, others=())
+        if model != self.request.model:
+            wordnet = self.catalog.by_id(model.wordnet_id) if model.wordnet_id else None
+            request = replace(request, wordnet=wordnet)
+        if not model.has_pos:
+            request = replace(request, pos_a=None, pos_b=None)
+        scorer: Scorer = pkgutil.resolve_name(request.engine.scorer)(self.catalog, request)
+        return scorer
