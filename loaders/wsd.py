@@ -20,12 +20,14 @@ from lexstore.storage.catalog.draft import Draft
 from lexstore.wordnet.lexicon import Lexicon
 from lexstore.wsd import yarowsky
 from lexstore.wsd.classifier import Labels
+from lexstore.wsd.features import FEATURES_VERSION
 from lexstore.wsd.inventory import Inventory
+from lexstore.wsd.learning import train
 from lexstore.wsd.overlap import Signatures
-from lexstore.wsd.ranker import Ranker, write_weights
 from lexstore.wsd.reading import read_text
 from lexstore.wsd.tagging import Annotator
 from lexstore.wsd.text import Target, Text
+from lexstore.wsd.weights import write_weights
 
 _RUN_SIZE = 200_000
 
@@ -79,13 +81,15 @@ def _train(store: Session, draft: Draft, text: Text, lexicon: Lexicon) -> Labels
             ", ".join(source["file"] for source in draft.sources),
             "holds no sense-tagged word. For untagged text, give --word and --seed.",
         )
-    catalog, models = store.catalog, (lexicon.wordnet, lexicon.model)
+    catalog = store.catalog
     labels = Labels.learnt(text, catalog.load(Signatures, lexicon.wordnet))
-    senses = map(catalog.load(Inventory, *models).find, *labels[:3])
+    inventory = catalog.load(Inventory, lexicon.wordnet, lexicon.model)
+    senses = map(inventory.find, labels.word, labels.pos, labels.label)
+    draft.details["feature_version"] = FEATURES_VERSION
     # A corpus with labels of its own must not change what other programs get by default.
     draft.may_be_default = any(sense is not None for sense in senses)
     if draft.may_be_default:
-        write_weights(draft, catalog.load(Ranker, *models).train(text))
+        write_weights(draft, train(text, inventory))
     return labels
 
 

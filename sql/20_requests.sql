@@ -191,6 +191,6 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- Sorts the closest first. Rounding lets scores that differ only by the order of their sums tie.
-CREATE OR REPLACE FUNCTION lex_measure.remoteness(score float8, is_distance boolean) RETURNS float8
+CREATE OR REPLACE FUNCTION lex_measure.sort_key(score float8, is_distance boolean) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN round(score * CASE WHEN is_distance THEN 1e9::float8 ELSE -1e9::float8 END);

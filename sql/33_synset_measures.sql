@@ -51,5 +51,5 @@ BEGIN
     FROM unnest(synset_ids, scores) AS scored (synset_id, score) JOIN lex_wordnet.sense USING (synset_id)
     WHERE model_id = request.lexicon_b AND word <> ALL (own_words) AND pos = coalesce(request.pos_b, pos)
         AND scored.score IS NOT NULL
-    ORDER BY word, lex_measure.remoteness(scored.score, request.is_distance), pos;
+    ORDER BY word, lex_measure.sort_key(scored.score, request.is_distance), pos;
 END $$;

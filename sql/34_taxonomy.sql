@@ -77,8 +77,8 @@ BEGIN
     END CASE;
 END $$;
 
--- Every way that two terms meet: a sense of each, and a common ancestor.
-CREATE OR REPLACE FUNCTION lex_measure.meetings(request lex_measure.request, a text, b text)
+-- Each common ancestor of each pair of the two terms' senses.
+CREATE OR REPLACE FUNCTION lex_measure.common_ancestors(request lex_measure.request, a text, b text)
 RETURNS TABLE (
     score float8, a_id integer, b_id integer, ancestor_id integer, place integer[],
     {% for fact in facts %}{{ fact }} float8{{ ", " if not loop.last }}{% endfor %}
@@ -124,7 +124,7 @@ BEGIN
     IF missing.status IS NOT NULL THEN
         RETURN missing;
     END IF;
-    SELECT * INTO best FROM lex_measure.meetings(request, a, b)
+    SELECT * INTO best FROM lex_measure.common_ancestors(request, a, b)
     ORDER BY score * CASE WHEN request.is_distance THEN 1 ELSE -1 END, place, distance, depth DESC, ancestor_id
     LIMIT 1;
     IF best.score IS NULL THEN
@@ -162,7 +162,7 @@ DECLARE
 BEGIN
     FOR opened IN
         SELECT *, lead(bound) OVER (ORDER BY bound) AS next_bound FROM (
-            SELECT ancestor, distance, depth, taxonomy_depth, ic_a, ic_lcs, lex_measure.remoteness(
+            SELECT ancestor, distance, depth, taxonomy_depth, ic_a, ic_lcs, lex_measure.sort_key(
                 {{ formula_of("taxonomy", "request.measure", distance="distance", depth="depth",
                               taxonomy_depth="taxonomy_depth", ic_a="ic_a", ic_lcs="ic_lcs",
                               ic_b="coalesce((SELECT least_ic_below FROM lex_corpus.concept
@@ -190,7 +190,7 @@ BEGIN
 
         SELECT array_agg(id), array_agg(best) INTO settled_ids, settled_scores FROM (
             SELECT id, direction * max(direction * scored.score) FROM unnest(ids, scores) AS scored (id, score)
-            WHERE lex_measure.remoteness(scored.score, request.is_distance) < opened.next_bound
+            WHERE lex_measure.sort_key(scored.score, request.is_distance) < opened.next_bound
                 OR opened.next_bound IS NULL
             GROUP BY id) AS settled (id, best);
         RETURN QUERY
@@ -210,7 +210,7 @@ DECLARE
     request lex_measure.request := lex_measure.resolve(
         CASE WHEN has_counts THEN 'res' ELSE 'path' END, model, NULL, NULL, NULL, NULL, false);
 BEGIN
-    RETURN (SELECT name FROM lex_measure.meetings(request, a, b), lex_measure.synset_name(request, ancestor_id) AS name
+    RETURN (SELECT name FROM lex_measure.common_ancestors(request, a, b), lex_measure.synset_name(request, ancestor_id) AS name
             WHERE name IS NOT NULL ORDER BY ic_lcs DESC, depth DESC, distance, name COLLATE "C" LIMIT 1);
 END $$;
 COMMENT ON FUNCTION lex.lcs IS

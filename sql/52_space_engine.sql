@@ -254,7 +254,7 @@ BEGIN
         SELECT spelling, class, score
         FROM lex_measure.space_scores(request, space, match.ids[1], coalesce(request.pos_b, own_pos))
         WHERE word_id <> match.ids[1] AND score IS NOT NULL
-        ORDER BY lex_measure.remoteness(score, request.is_distance), spelling COLLATE "C" LIMIT k;
+        ORDER BY lex_measure.sort_key(score, request.is_distance), spelling COLLATE "C" LIMIT k;
     END IF;
 END $$;
 

@@ -72,7 +72,7 @@ BEGIN
             LATERAL (SELECT shared / nullif(sqrt(squares) * length, 0)) AS scored (cosine)
         WHERE length > 0 AND model_id = chosen.id AND squares > 0 AND normalized NOT IN (
             SELECT normalized FROM lex_space.word WHERE model_id = chosen.id AND id = ANY (given))
-        ORDER BY lex_measure.remoteness(cosine, false), other.word LIMIT k) AS top;
+        ORDER BY lex_measure.sort_key(cosine, false), other.word LIMIT k) AS top;
 END $$;
 COMMENT ON FUNCTION lex.analogy IS
     'a is to b as c is to what? The k words closest by cosine to b - a + c, in a vectors model.';

@@ -146,7 +146,7 @@ BEGIN
         SELECT array_agg(word), array_agg(pos) INTO names, classes FROM (
             SELECT DISTINCT ON (word) word, pos FROM lex_measure.cosine_requests(request) AS other, LATERAL (
                 SELECT * FROM lex_measure.space_nearest(other, query, most) AS near (word, pos, cosine)
-                ORDER BY lex_measure.remoteness(cosine, false), word COLLATE "C" LIMIT most) AS near) AS found;
+                ORDER BY lex_measure.sort_key(cosine, false), word COLLATE "C" LIMIT most) AS near) AS found;
     ELSE
         SELECT array_agg(id), array_agg(value) INTO ids, visits FROM (
             SELECT id, CASE request.measure WHEN 'walk' THEN plain ELSE signed END AS value

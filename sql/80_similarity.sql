@@ -86,7 +86,7 @@ BEGIN
         SELECT (row_number() OVER ())::integer, * FROM (
             SELECT * FROM lex_measure.{{ engine }}_nearest(request, query, k) AS near (word, pos, score)
             WHERE near.score IS NOT NULL
-            ORDER BY lex_measure.remoteness(near.score, request.is_distance),
+            ORDER BY lex_measure.sort_key(near.score, request.is_distance),
                      near.word COLLATE "C", near.pos COLLATE "C"
             LIMIT k) AS top;
 {% endfor %}

@@ -35,7 +35,7 @@ BEGIN
                 AND y.model_id = request.wordnet_id AND y.id = ANY (ids_b)
                 AND (least(up, down) = 0 AND down IS NOT NULL
                      OR up = 1 AND down = 1 AND lex_measure.synset_name(request, ancestor) IS NOT NULL)
-        ) AS found (name, remoteness) ORDER BY remoteness, name LIMIT 1) END;
+        ) AS found (name, sort_key) ORDER BY sort_key, name LIMIT 1) END;
 END $$;
 COMMENT ON FUNCTION lex.relation_between IS
     'What b is to a in a wordnet, by their closest senses: synonym, antonym, hypernym or hyponym at any distance, coordinate, or another relation.';

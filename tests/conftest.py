@@ -16,6 +16,7 @@ from support import DATA
 from support.servers import CHOSEN_PROGRAMS, Server
 
 os.environ.pop("LEXSTORE_URL", None)
+os.environ.pop("LEXSTORE_CACHE_GB", None)
 if DATA.is_dir():
     os.environ["NLTK_DATA"] = str(DATA / "nltk_data")
 
@@ -51,6 +52,7 @@ class Databases:
 def scratch_home(tmp_path_factory):
     """No test may touch the user's own store or saved server."""
     os.environ["LEXSTORE_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["LEXSTORE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

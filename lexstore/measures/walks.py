@@ -1,7 +1,6 @@
 """Measures from short random walks over a wordnet's relations and the words of its glosses.
 
-The numbers here and in `lexstore.wordnet.steps` were fitted on SimVerb-3500, WordSim-353, YP-130,
-Rare Words and every third pair of MEN, each without the pairs of SimLex-999 and RG-65.
+`fitting/walks.py` fits the numbers here, and the weights in `lexstore.wordnet.steps`.
 """
 
 from dataclasses import replace
@@ -14,6 +13,9 @@ WALKS = Engine("walk", "wordnet", "lexstore.wordnet.walks.scorer:WalkScorer", se
 BLENDS = replace(WALKS, optional_kinds=("vectors", "space"))
 
 STEP_WEIGHTS = (0.25, 1.0, 3.0, 9.0)  # of where the walk is at its start, and after each step
+TAG_SMOOTHING, TAG_POWER, NOUN_WEIGHT = 0.5, 0.7, 2.0  # of a word's senses, where its walk starts
+VISIT_POWER = 0.42
+PATH_SHARE, VECTOR_SHARE, ANTONYM_PENALTY, VECTORS_ALONE = 0.15, 0.25, 0.25, 0.8  # in a blend
 LEAST_FLOW = 1.5e-4  # a step that carries less of the walk is not taken
 # `nearest` scores only the synsets that the query's walk visits most.
 LEAST_CANDIDATES, CANDIDATES_A_NEIGHBOR = 100, 5
@@ -30,12 +32,13 @@ class WalkPair(NamedTuple):
 
 def start_weight(tag_count: Number, sense_number: Number, is_noun: Number) -> Number:
     """How much of a word's walk starts at one of its senses."""
-    return ratio(power(tag_count + 0.5, 0.7) * (1 + is_noun), sqrt(sense_number))
+    frequency = power(tag_count + TAG_SMOOTHING, TAG_POWER)
+    return ratio(frequency * (1 + (NOUN_WEIGHT - 1) * is_noun), sqrt(sense_number))
 
 
 def profile_value(visits: Number) -> Number:
     """Evens out the visits to synsets, so that the nearest few do not decide alone."""
-    return where(visits < 0, -1, 1) * power(absolute(visits), 0.42)
+    return where(visits < 0, -1, 1) * power(absolute(visits), VISIT_POWER)
 
 
 @measure(WALKS, range=(0, 1))
@@ -48,7 +51,8 @@ def walk(pair: WalkPair) -> Number:
 def blend(pair: WalkPair) -> Number:
     """Similarity: walks that push antonyms apart, with the hierarchy and any vectors named."""
     alike, opposed = sqrt(pair.aligned), sqrt(pair.related - pair.aligned)
-    in_wordnet = 0.85 * alike + 0.15 * where(is_defined(pair.path), pair.path, alike)
-    in_both = 0.75 * in_wordnet + 0.25 * sqrt(pair.cosine)
-    known = where(is_defined(pair.cosine), in_both, in_wordnet) - 0.25 * opposed
-    return where(is_defined(pair.aligned), maximum(known, 0), 0.8 * sqrt(pair.cosine))
+    path = where(is_defined(pair.path), pair.path, alike)
+    in_wordnet = (1 - PATH_SHARE) * alike + PATH_SHARE * path
+    in_both = (1 - VECTOR_SHARE) * in_wordnet + VECTOR_SHARE * sqrt(pair.cosine)
+    known = where(is_defined(pair.cosine), in_both, in_wordnet) - ANTONYM_PENALTY * opposed
+    return where(is_defined(pair.aligned), maximum(known, 0), VECTORS_ALONE * sqrt(pair.cosine))

@@ -51,14 +51,14 @@ class Scorer(ABC):
 
     def closest(self, scores: Floats, k: int, word_of: Callable[[int], str]) -> list[Ranked]:
         """The best `k` defined scores with their words, ordered as `lex.nearest` orders them."""
-        remoteness = np.rint(scores * (1e9 if self.request.measure.is_distance else -1e9))
-        chosen = np.flatnonzero(~np.isnan(remoteness))
+        sort_keys = np.rint(scores * (1e9 if self.request.measure.is_distance else -1e9))
+        chosen = np.flatnonzero(~np.isnan(sort_keys))
         if 0 < k < len(chosen):
-            defined = remoteness[chosen]
+            defined = sort_keys[chosen]
             chosen = chosen[defined <= np.partition(defined, k - 1)[k - 1]]
         indices = chosen.tolist() if k else []
         ranked = sorted(
-            zip(remoteness[indices].tolist(), map(word_of, indices), indices, strict=True)
+            zip(sort_keys[indices].tolist(), map(word_of, indices), indices, strict=True)
         )
         return [Ranked(word, float(scores[index])) for _, word, index in ranked[:k]]
 

@@ -25,11 +25,11 @@ class Heaps(NamedTuple):
 
 def best_first(closeness: Floats, ranks: Array, k: int) -> tuple[Floats, Array]:
     """The best `k` of each line."""
-    remoteness = -np.rint(closeness * _ROUNDING)
-    order = np.argsort(remoteness)[:, : k + 1]
-    ranked = np.take_along_axis(remoteness, order, 1)
+    sort_keys = -np.rint(closeness * _ROUNDING)
+    order = np.argsort(sort_keys)[:, : k + 1]
+    ranked = np.take_along_axis(sort_keys, order, 1)
     tied = (ranked[:, 1:] == ranked[:, :-1]).any(axis=1)  # only these need the slower sort
-    order[tied] = np.lexsort((ranks[tied], remoteness[tied]))[:, : k + 1]
+    order[tied] = np.lexsort((ranks[tied], sort_keys[tied]))[:, : k + 1]
     order = order[:, :k]
     return np.take_along_axis(closeness, order, 1), np.take_along_axis(ranks, order, 1)
 

@@ -34,10 +34,20 @@ class Words:
         """Each word's part of speech, or ""."""
         return np.array([pos or "" for pos in self.pos])
 
+    def rows_spelled(self, normalized: str) -> list[int]:
+        first = self._first_rows.get(normalized)
+        return [] if first is None else [first, *self._later_rows.get(normalized, ())]
+
     @cached_property
-    def spellings(self) -> dict[str, list[int]]:
-        """The rows of each normalized word."""
-        return _grouped(zip(self.normalized, count()))
+    def _first_rows(self) -> dict[str, int]:
+        """A list for each word would take ten times as long to make."""
+        return dict(zip(reversed(self.normalized), reversed(range(len(self.texts))), strict=True))
+
+    @cached_property
+    def _later_rows(self) -> dict[str, list[int]]:
+        is_later = np.ones(len(self.texts), bool)
+        is_later[np.fromiter(self._first_rows.values(), np.int64)] = False
+        return _grouped((self.normalized[row], row) for row in np.flatnonzero(is_later).tolist())
 
     @cached_property
     def _lemmas(self) -> dict[str, list[int]]:
@@ -56,14 +66,14 @@ class Words:
 
     def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
         """A word's row in each part of speech, the best match first."""
-        if (key := normalize(term)) not in self.spellings:
+        if (key := normalize(term)) not in self._first_rows:
             key = key.replace("’", "'")  # as a corpus's were counted
-        ids = sorted(self.spellings.get(key, ()), key=lambda each: self.texts[each] != term)
+        ids = sorted(self.rows_spelled(key), key=lambda each: self.texts[each] != term)
         return self.one_a_class(ids if exact else ids + self._lemmas.get(key, []), pos)
 
     def variants(self, lemma: str, pos: str | None) -> list[int]:
         """The rows of a wordnet's normalized lemma, whose part of speech the space may lack."""
-        return self.one_a_class(self.spellings.get(lemma, []), pos if self._model.has_pos else None)
+        return self.one_a_class(self.rows_spelled(lemma), pos if self._model.has_pos else None)
 
     def one_a_class(self, ids: list[int], pos: str | None) -> list[int]:
         firsts: dict[str | None, int] = {}

@@ -64,19 +64,19 @@ def search_pruned(pruned: Pruned, words: range) -> tuple[Floats, Array]:
         typical = some[np.argsort(problem.totals[1, some])[len(some) // 2]]
         facts = problem.totals, problem.words, sign
         for_measure(_fit_lines, measure)(pruned.rows, typical, *facts, slopes, bases)
-        for line, word in enumerate(some, start):
+        for row, word in enumerate(some, start):
             for_measure(_estimate, measure)(
                 pruned.strong_rows, word, pruned.strong_reverse, slopes, bases, sums, peaks
             )
             floor = np.partition(peaks, -wanted)[-wanted]
-            compiled(_collect)(sums, peaks, floor, candidates[line])
+            compiled(_collect)(sums, peaks, floor, candidates[row])
 
-    lines, places = np.nonzero(candidates >= 0)
-    scores, spread = np.empty(len(lines)), np.zeros(problem.matrix.shape[1], problem.matrix.dtype)
-    pairs = lines + words.start, candidates[lines, places]
+    rows, places = np.nonzero(candidates >= 0)
+    scores, spread = np.empty(len(rows)), np.zeros(problem.matrix.shape[1], problem.matrix.dtype)
+    pairs = rows + words.start, candidates[rows, places]
     for_measure(score_pairs, measure)(pruned.rows, problem.totals, *pairs, True, spread, scores)
     closeness = np.full(candidates.shape, -np.inf)
-    closeness[lines, places] = np.where(np.isnan(scores), -np.inf, sign * scores)
+    closeness[rows, places] = np.where(np.isnan(scores), -np.inf, sign * scores)
     return best_first(closeness, problem.ranks[candidates], problem.k)
 
 

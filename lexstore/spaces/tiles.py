@@ -33,22 +33,43 @@ class Problem(NamedTuple):
     words: int  # in the whole model
 
 
+class _Tile(NamedTuple):
+    """Some words' values by feature: in `dense` where many have the feature, else in `sparse`."""
+
+    first_word: int
+    sparse: Rows
+    dense: Array
+    features: Array  # for each: its start and stop in `sparse`, and its row of `dense` or -1
+    totals: Floats
+
+    @classmethod
+    def at(cls, problem: Problem, first_word: int) -> "_Tile":
+        words = slice(first_word, first_word + TILE)
+        reverse = problem.matrix[words].T.tocsr()
+        starts, stops = reverse.indptr[:-1], reverse.indptr[1:]
+        is_dense = stops - starts >= _DENSE_SHARE * reverse.shape[1]
+        dense_rows = np.where(is_dense, np.cumsum(is_dense) - 1, -1)
+        features = np.column_stack((starts, np.where(is_dense, starts, stops), dense_rows))
+        return cls(
+            first_word,
+            sparse=Rows.of(reverse),
+            dense=reverse[np.flatnonzero(is_dense)].toarray(),
+            features=features.astype(np.int32),
+            totals=np.ascontiguousarray(problem.totals[:, words]),
+        )
+
+
 def search_tiles(problem: Problem, firsts: list[int], advance: Advance | None = None) -> Heaps:
     """The best neighbours among the pairs that have a word in the tiles that start at `firsts`."""
     measure = find_measure(problem.measure)
     search = for_measure(_search_tile, measure)
     rows, heaps = Rows.of(problem.matrix), Heaps.empty(len(problem.ranks), problem.k)
-    traits = -1.0 if measure.is_distance else 1.0, measure.symmetric, problem.words
+    sign, symmetric = -1.0 if measure.is_distance else 1.0, measure.symmetric
     for first in firsts:
-        reverse = problem.matrix[first : first + TILE].T.tocsr()
-        common = np.flatnonzero(np.diff(reverse.indptr) >= _DENSE_SHARE * reverse.shape[1])
-        places = np.column_stack((reverse.indptr[:-1], reverse.indptr[1:])).astype(np.uint32)
-        places[common] = np.arange(len(common))[:, None] + [1, 0]
-        totals = np.ascontiguousarray(problem.totals[:, first : first + TILE])
-        tile = first, Rows.of(reverse), places, reverse[common].toarray(), totals
-        search(rows, problem.totals, problem.ranks, *tile, *traits, heaps)
+        tile = _Tile.at(problem, first)
+        search(rows, problem.totals, problem.ranks, tile, sign, symmetric, problem.words, heaps)
         if advance:
-            advance(totals.shape[1])
+            advance(tile.totals.shape[1])
     return heaps
 
 
@@ -56,45 +77,47 @@ def _search_tile(
     rows: Rows,
     totals: Floats,
     ranks: Array,
-    first: int,
-    reverse: Rows,
-    places: Array,  # each feature's start and stop in `reverse`, or (line + 1, line) of `dense`
-    dense: Array,
-    tile_totals: Floats,
+    tile: _Tile,
     sign: float,
     symmetric: bool,
     words: int,
     heaps: Heaps,
 ) -> None:
+    first, sparse, dense, features, tile_totals = tile
     size = dense.shape[1]
     shared, shared_b = np.zeros(size), np.zeros(size)
     closeness, tile_floors = np.empty(size), heaps.floors[first:]
     wanted = np.zeros(size + 7, np.uint8)
     any_wanted = wanted[: len(wanted) // 8 * 8].view(np.uint64)
-    own_lines, own = np.zeros(len(dense) + 4, np.uint32), np.zeros(len(dense) + 4)
+    own_rows, own = np.zeros(len(dense) + 4, np.uint32), np.zeros(len(dense) + 4)
     for word in range(first if symmetric else 0, len(ranks)):
         count = 0
         for cell in range(rows.starts[word], rows.starts[word + 1]):
             feature, x = rows.ids[cell], np.float64(rows.values[cell])
-            start, stop = places[feature, 0], places[feature, 1]
-            own_lines[count], own[count] = stop, x  # kept only for a dense feature, with no branch
-            count += start > stop
-            for theirs in range(start, stop):
-                holder, y = reverse.ids[theirs], np.float64(reverse.values[theirs])
+            start, stop, dense_row = (
+                features[feature, 0],
+                features[feature, 1],
+                features[feature, 2],
+            )
+            # With no branch: the next feature overwrites these unless this one is dense.
+            own_rows[count], own[count] = dense_row, x
+            count += dense_row >= 0
+            for theirs in range(np.uint32(start), np.uint32(stop)):
+                holder, y = sparse.ids[theirs], np.float64(sparse.values[theirs])
                 shared[holder] += term(x, y)
                 second = second_term(x, y)
                 if second != 0:
                     shared_b[holder] += second
 
         # Four features at a time, which spares most loads and stores of the sums.
-        own[count] = own[count + 1] = own[count + 2] = own_lines[count] = 0
-        own_lines[count + 1] = own_lines[count + 2] = 0
+        own[count] = own[count + 1] = own[count + 2] = own_rows[count] = 0
+        own_rows[count + 1] = own_rows[count + 2] = 0
         for at in range(0, count, 4):
             x0, x1, x2, x3 = own[at], own[at + 1], own[at + 2], own[at + 3]
-            l0, l1, l2, l3 = own_lines[at], own_lines[at + 1], own_lines[at + 2], own_lines[at + 3]
+            r0, r1, r2, r3 = own_rows[at], own_rows[at + 1], own_rows[at + 2], own_rows[at + 3]
             for other in range(size):
-                y0, y1 = np.float64(dense[l0, other]), np.float64(dense[l1, other])
-                y2, y3 = np.float64(dense[l2, other]), np.float64(dense[l3, other])
+                y0, y1 = np.float64(dense[r0, other]), np.float64(dense[r1, other])
+                y2, y3 = np.float64(dense[r2, other]), np.float64(dense[r3, other])
                 shared[other] += term(x0, y0) + term(x1, y1) + (term(x2, y2) + term(x3, y3))
                 second = second_term(x0, y0) + second_term(x1, y1)
                 second += second_term(x2, y2) + second_term(x3, y3)

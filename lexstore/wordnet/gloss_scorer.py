@@ -104,7 +104,7 @@ def score_pairs(
     tokens, related = glosses.tokens, glosses.related
     latest = np.zeros(len(glosses.uses.starts), np.int32)
     places = np.empty((1024, 3), np.int32)  # the word, its gloss's position, its place before
-    matches, met = np.zeros(1024, np.int32), np.empty(1024, np.int32)
+    matches, positions = np.zeros(1024, np.int32), np.empty(1024, np.int32)
     for pair in range(len(scores)):
         best = -1.0
         for place_a in range(sense_count(terms_a[pair])):
@@ -114,7 +114,7 @@ def score_pairs(
                 size += tokens.starts[gloss + 1] - tokens.starts[gloss]
             if size > len(places):
                 places = np.empty((2 * size, 3), np.int32)
-                matches, met = np.zeros(2 * size, np.int32), np.empty(2 * size, np.int32)
+                matches, positions = np.zeros(2 * size, np.int32), np.empty(2 * size, np.int32)
             used = 1
             for position in range(len(ours)):
                 for word in _row(tokens, ours[position]):
@@ -126,15 +126,15 @@ def score_pairs(
             for place_b in range(sense_count(terms_b[pair])):
                 total = 0.0
                 for theirs in _row(related, sense_at(pool_b, terms_b[pair], place_b)):
-                    meetings = 0
+                    matched = 0
                     for word in _row(tokens, theirs):
                         place = latest[max(word, 0)]
                         while place:
-                            met[meetings] = position = places[place, 1]
-                            meetings += matches[position] == 0
+                            positions[matched] = position = places[place, 1]
+                            matched += matches[position] == 0
                             matches[position] += 1
                             place = places[place, 2]
-                    for position in met[:meetings]:
+                    for position in positions[:matched]:
                         total += _overlap(tokens, ours[position], theirs, matches[position])
                         matches[position] = 0
                 best = max(best, total)

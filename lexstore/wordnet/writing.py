@@ -18,7 +18,7 @@ from .contents import Contents, SenseEntry
 from .glosses import Glosses, write_glosses
 from .hierarchy import build_hierarchy
 from .morphology import WordIndex
-from .steps import write_steps
+from .steps import edges_by_kind, step_columns
 from .vocabulary import HIERARCHY, POS_ORDER
 
 _PROBLEMS_SHOWN = 10
@@ -53,8 +53,13 @@ def write_wordnet(draft: Draft, contents: Contents) -> None:
     hierarchy.write_descent(draft)
     glosses = Glosses.of(contents)
     write_glosses(draft, contents, glosses, index)
-    priors = np.array([entry.tag_count for entry in senses.entries]) + 1 / np.array(senses.numbers)
-    write_steps(draft, contents, glosses, index, senses.synset_ids, priors)
+    columns = {
+        "synset_id": senses.synset_ids,
+        "tag_count": np.array([entry.tag_count for entry in senses.entries]),
+        "sense_number": np.array(senses.numbers),
+    }
+    steps = step_columns(edges_by_kind(contents, glosses, index, columns), len(ids))
+    draft.write("lex_wordnet.step", **steps)
 
 
 def write_overlay(

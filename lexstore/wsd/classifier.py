@@ -44,7 +44,8 @@ class Labels(NamedTuple):
         """From a text whose targets all have answers. The first answer counts."""
         seen = [(target.word, target.pos, target.answers[0]) for target in text.targets]
         labels = cls.untrained([(*key, count) for key, count in Counter(seen).items()])
-        numbers = {key: row for row, key in enumerate(zip(*labels[:3], strict=True))}
+        keyed = zip(labels.word, labels.pos, labels.label, strict=True)
+        numbers = {key: row for row, key in enumerate(keyed)}
         rows = np.array([numbers[key] for key in seen], np.int64)
         owners, keys = _features(text)
         cells, counts = np.unique(rows[owners] << 32 | keys, return_counts=True)

@@ -1,8 +1,8 @@
 """One interface to every method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,15 @@ from lexstore.scoring.query import Rows
 from lexstore.scoring.request import Options, find_request
 from lexstore.storage.catalog import Catalog
 
-from .inventory import Inventory
+from .candidates import Candidates
+from .inventory import Description, Inventory
 from .knowledge import Knowledge, read_knowledge, trained_model
 from .overlap import Signatures, as_matrix, as_rows, overlaps
-from .ranker import UNTRAINED, Ranker
+from .ranker import exponentiated, score_candidates
 from .reading import read_text
 from .tagging import Annotator
 from .text import Text
+from .weights import UNTRAINED
 from .yarowsky import apply_rules
 
 MAX_TEXT_LENGTH = 50_000_000
@@ -102,47 +104,35 @@ class Disambiguator:
         return [sense for part in parts for sense in self._senses(part)]
 
     def _senses(self, text: Text) -> list[WordSense]:
-        own, senses = self._knowledge.own_choices if self._knowledge else {}, self.inventory.senses
-        rows = [
-            (own and (own.get(each[2:4]) or own.get((each.word, None))))
-            or senses(each.word, each.pos)
-            for each in text.targets
-        ]
+        rows = [self._choices(target.word, target.pos) for target in text.targets]
         if not all(rows):
-            text = text.with_targets(
-                each for each, row in zip(text.targets, rows, strict=True) if row
-            )
+            text = text.with_targets(compress(text.targets, rows))
         if not text.targets:
             return []
-        choices = Ragged.of(list(filter(None, rows)), np.int64)
-        shares, firsts, owners = (
-            METHODS[self.method](self, text, choices),
-            choices.starts[:-1],
-            choices.owners(),
-        )
-        best = np.maximum.reduceat(shares, firsts)
-        # Ties go to the earlier choice, which is the more frequent.
-        places = np.where(shares >= best[owners] * (1 - 1e-12), np.arange(len(shares)), len(shares))
-        chosen = choices.values[np.minimum.reduceat(places, firsts)].tolist()
-        confidences = (best / np.add.reduceat(shares, firsts)).tolist()
-        descriptions, size = self.inventory.descriptions, self.inventory.size
-        described = [descriptions[each] if each < size else self._own(each) for each in chosen]
-        # By columns, which takes no Python step for each target.
-        tokens, ids, words, _, spans, _ = zip(*text.targets, strict=True)
-        columns = (
-            ids,
-            map(text.forms.__getitem__, tokens),
-            *zip(*spans, strict=True),
-            words,
-            *zip(*described, strict=True),
-        )
-        return list(map(tuple.__new__, repeat(WordSense), zip(*columns, confidences, strict=True)))
+        choices = Ragged.of([row for row in rows if row], np.int64)
+        chosen, confidences = winners(choices, METHODS[self.method](self, text, choices))
+        senses = []
+        for target, choice, confidence in zip(text.targets, chosen, confidences, strict=True):
+            form, (start, end) = text.forms[target.token], target.span
+            described = self._description(choice)
+            senses.append(
+                WordSense(target.id, form, start, end, target.word, *described, confidence)
+            )
+        return senses
 
-    def _own(self, choice: int) -> tuple[str | None, ...]:
+    def _choices(self, word: str, pos: str | None) -> Sequence[int]:
+        """The model's own labels for a word, or else its senses."""
+        own = self._knowledge.own_choices if self._knowledge else None
+        labels = own and (own.get((word, pos)) or own.get((word, None)))
+        return labels or self.inventory.senses(word, pos)
+
+    def _description(self, choice: int) -> Description:
+        if choice < self.inventory.size:
+            return self.inventory.description(choice)
         row, knowledge = choice - self.inventory.size, self._trained
         if (sense := knowledge.senses[row]) is not None:
-            return self.inventory.descriptions[sense]
-        return knowledge.labels.pos[row], knowledge.labels.label[row], None, None
+            return self.inventory.description(sense)
+        return Description(knowledge.labels.pos[row], knowledge.labels.label[row], None, None)
 
     @property
     def _trained(self) -> Knowledge:
@@ -177,7 +167,9 @@ class Disambiguator:
     def _simple_lesk(self, text: Text, choices: Ragged, stems: Ragged | None = None) -> Floats:
         signatures = self._signatures
         stems, worths = stems or signatures.of_tokens(text), np.ones(len(signatures.words))
-        return overlaps(text, stems, self._synsets(choices), signatures.extended, worths) + 0.5
+        return (
+            overlaps(text, stems, self._synsets(choices), signatures.glosses.extended, worths) + 0.5
+        )
 
     def _lesk(self, text: Text, choices: Ragged) -> Floats:
         """Each token brings its own stems, and those in the definitions of all its senses."""
@@ -186,9 +178,8 @@ class Disambiguator:
         senses = Ragged.of(
             [self.inventory.senses(word, None) if n else () for word, n in tokens], np.int64
         )
-        defined = (
-            as_matrix(self._synsets(senses), self.inventory.lexicon.size) @ signatures.definitions
-        )
+        definitions = as_matrix(signatures.glosses.definitions, len(signatures.words))
+        defined = as_matrix(self._synsets(senses), self.inventory.lexicon.size) @ definitions
         return self._simple_lesk(
             text, choices, as_rows(defined + as_matrix(stems, len(signatures.words)))
         )
@@ -197,7 +188,9 @@ class Disambiguator:
         signatures, rows = self._signatures, self._labels(choices).values
         width, stem_ids = len(signatures.words), self._trained.labels.stem_ids
         distinct, first, places = np.unique(choices.values, return_index=True, return_inverse=True)
-        glosses = as_matrix(signatures.extended.take(self._synsets(choices).values[first]), width)
+        glosses = as_matrix(
+            signatures.glosses.extended.take(self._synsets(choices).values[first]), width
+        )
         tagged = as_matrix(stem_ids.take(rows[first].clip(0)), width)
         merged = (
             glosses * (distinct < self.inventory.size)[:, None]
@@ -212,7 +205,7 @@ class Disambiguator:
         return overlaps(text, signatures.of_tokens(text), choices, as_rows(merged), rarities) + 0.5
 
     def _bayes(self, text: Text, choices: Ragged) -> Floats:
-        return _exponentiated(self._trained.classifier.bayes(text, self._labels(choices)), choices)
+        return exponentiated(self._trained.classifier.bayes(text, self._labels(choices)), choices)
 
     def _yarowsky(self, text: Text, choices: Ragged) -> Floats:
         """Words that it has no rules for take their first sense."""
@@ -220,7 +213,7 @@ class Disambiguator:
         names = [knowledge.labels.label[row] if row >= 0 else "" for row in rows.values.tolist()]
         assert knowledge.rules is not None
         labels = [names[start:stop] for start, stop in pairwise(rows.starts.tolist())]
-        return _exponentiated(apply_rules(knowledge.rules, text, labels), choices)
+        return exponentiated(apply_rules(knowledge.rules, text, labels), choices)
 
     def _combined(self, text: Text, choices: Ragged) -> Floats:
         """A word with labels of the model's own is left to that model's classifier."""
@@ -235,10 +228,10 @@ class Disambiguator:
 
     def _ranked(self, text: Text, choices: Ragged) -> Floats:
         weights = self._knowledge.weights if self._knowledge else UNTRAINED
-        scores = self._catalog.load(Ranker, *self._models).scores(text, choices, weights)
+        scores = score_candidates(Candidates(self.inventory, text, choices), weights)
         if self._knowledge and weights.table is None:  # its counts are all that it knows
             scores += np.log(self._mfs(text, choices))
-        return _exponentiated(scores, choices)
+        return exponentiated(scores, choices)
 
 
 METHODS: dict[str, Callable[[Disambiguator, Text, Ragged], Floats]] = {
@@ -255,8 +248,10 @@ METHODS: dict[str, Callable[[Disambiguator, Text, Ragged], Floats]] = {
 }
 
 
-def _exponentiated(scores: Floats, choices: Ragged) -> Floats:
-    shares: Floats = np.exp(
-        scores - np.maximum.reduceat(scores, choices.starts[:-1])[choices.owners()]
-    )
-    return shares
+def winners(choices: Ragged, shares: Floats) -> tuple[list[int], list[float]]:
+    """Each target's best choice and its confidence. A tie goes to the more frequent one."""
+    firsts = choices.starts[:-1]
+    best = np.maximum.reduceat(shares, firsts)
+    is_best = shares >= best[choices.owners()] * (1 - 1e-12)
+    places = np.minimum.reduceat(np.where(is_best, np.arange(len(shares)), len(shares)), firsts)
+    return choices.values[places].tolist(), (best / np.add.reduceat(shares, firsts)).tolist()

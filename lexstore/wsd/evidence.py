@@ -1,188 +1,174 @@
-"""What a wordnet alone says for each sense of a target: priors, walks, glosses and grammar."""
+"""What a wordnet alone says for each sense of a target: priors, grammar, walks and glosses.
 
-import re
-from functools import cached_property
+Each provider gives a number for every candidate. Stored models hold weights by the providers' keys,
+so a provider never changes: a better one is added beside it, with the next `version`.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
-from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats
 from lexstore.storage.catalog import Catalog, Model
-from lexstore.wordnet.walks.profiles import Origins, Walker
 
-from .features import Surroundings, hashes, mixed
+from .candidates import Candidates
+from .features import hashes, mixed
+from .frames import allowed_complements, complement_after
 from .inventory import Inventory
-from .meetings import meetings
-from .overlap import Signatures, as_rows, overlaps
-from .text import Text
+from .overlap import Signatures
 
-KINDS = (
-    *("prior", "untagged", "rank", "synset_prior", "capital", "frame"),
-    *("walk_near", "walk_sentence", "walk_passage", "visit_passage"),
-    *("definition", "examples", "relatives", "passage_glosses", "word_before", "word_after"),
-)
-_PASSAGE_TOKENS = 1500  # a longer document is taken in passages of about this length
-# What follows a verb, and the frames that allow it.
-_COMPLEMENTS = {
-    "object": r"----s? (some(body|thing)|\w+'s)",
-    "clause": r"CLAUSE|whether",
-    "infinitive": r"----s? (to )?INFINITIVE",
-    "preposition": r"----(s|ing)?( (PP|to|on|with|of|from)\b.*)?$",
-    "nothing": r"----(s|ing)?$",
-    "adjective": r"----s? Adjective",
-    "gerund": r"----s? VERB-ing",
-}
-_COMPLEMENT_OF_TAG = {
-    "DET": 0,
-    "NOUN": 0,
-    "PRON": 0,
-    "NUM": 0,
-    "ADP": 3,
-    ".": 4,
-    "CONJ": 4,
-    "ADJ": 5,
-}
+Provider = Callable[[Candidates], Array]
+
+PROVIDERS: dict[str, Provider] = {}  # by name and, after the first version, `name@2`
+NEWEST: dict[str, str] = {}  # the key of each name's last version
 
 
-class Evidence:
-    """Get one with `catalog.load(Evidence, wordnet, lexicon)`."""
+def provider(name: str, version: int = 1) -> Callable[[Provider], Provider]:
+    def register(provide: Provider) -> Provider:
+        NEWEST[name] = name if version == 1 else f"{name}@{version}"
+        PROVIDERS[NEWEST[name]] = provide
+        return provide
 
-    def __init__(self, catalog: Catalog, wordnet: Model, lexicon: Model) -> None:
-        self._inventory = catalog.load(Inventory, wordnet, lexicon)
-        self._signatures = catalog.load(Signatures, wordnet)
-        self._walker = catalog.load(Walker, wordnet)
-        self._origins = catalog.load(Origins, wordnet, lexicon)
-        own = catalog.load(Inventory, wordnet, wordnet)
-        self._synset_counts = np.bincount(own.synsets, own.tag_counts, self._walker.size)
-        self._own_glosses = list(
-            map(as_rows, (self._signatures.definitions, self._signatures.examples))
-        )
-
-    def of(self, text: Text, choices: Ragged, held_out: Array | None = None) -> Floats:
-        """A row for each choice, a column for each of `KINDS`.
-
-        The wordnet's frequencies may have been counted in the very text that a ranker learns
-        from, so `held_out` is taken off each choice's.
-        """
-        inventory, signatures = self._inventory, self._signatures
-        senses, owners = choices.values, choices.owners()
-        synsets = Ragged(choices.starts, inventory.synsets[senses].astype(np.int64))
-        counts = (inventory.tag_counts[senses] - (0 if held_out is None else held_out)).clip(0)
-        others = self._synset_counts[synsets.values] - inventory.tag_counts[senses]
-        ranks = np.arange(len(senses)) - choices.starts[owners]
-        stems, passages = signatures.of_tokens(text), _passages(text)
-
-        def shared(rows: Ragged, spans: Array | None = None) -> Floats:
-            return overlaps(text, stems, synsets, rows, signatures.rarities, spans)
-
-        def relative(values: Floats, floor: float) -> Floats:
-            """Against the mean of the target's choices."""
-            means = (np.bincount(owners, values)[owners] / np.diff(choices.starts)[owners]) + 1e-12
-            return np.log(values / means + floor)
-
-        near, sentence, passage, visits = meetings(
-            self._walker, self._origins, text, synsets, passages
-        )
-        sizes = np.diff(signatures.extended.starts)[synsets.values] + 5
-        around = Surroundings(text)
-        columns = (
-            *(np.log(counts + 1.0), counts == 0, np.log(ranks + 1), np.log(others.clip(0) + 1)),
-            *self._grammar(text, choices),
-            *(relative(each, 0.3) for each in (near, sentence, passage)),
-            relative(visits, 1.0),
-            *(np.log1p(shared(rows) / 5) for rows in (*self._own_glosses, signatures.extended)),
-            relative(shared(signatures.extended, passages) / sizes, 0.5),
-            *(self._in_examples(around, synsets, offset) for offset in (-1, 1)),
-        )
-        return np.column_stack(columns)
-
-    def _grammar(self, text: Text, choices: Ragged) -> tuple[Array, Array]:
-        """Whether a sense's capital letter matches, and a verb's frames allow what follows."""
-        capitals, follows = [], []
-        for place, (start, stop) in zip(
-            text.places.tolist(), text.sentences.T.tolist(), strict=True
-        ):
-            capitals.append(0 if place == start else 1 if text.forms[place][:1].isupper() else -1)
-            follows.append(_complement(text, place, stop))
-        owners, senses = choices.owners(), choices.values
-        complements = np.array(follows, np.int64)[owners]
-        allowed = self._frames[senses] >> complements.clip(0) & 1
-        return np.array(capitals)[owners] * self._is_name[senses], allowed * (complements >= 0)
-
-    @cached_property
-    def _is_name(self) -> Array:
-        return np.array(
-            [lemma[0].isupper() for lemma in self._inventory.lexicon.sense_column("lemma")]
-        )
-
-    @cached_property
-    def _frames(self) -> Array:
-        """A bit for each of `_COMPLEMENTS` that a sense allows."""
-        frames = self._inventory.lexicon.sense_column("frames")
-        bits = {
-            frame: sum(bool(re.search(p, frame)) << n for n, p in enumerate(_COMPLEMENTS.values()))
-            for frame in {frame for each in frames for frame in each or ()}
-        }
-        allowed = np.zeros(len(frames), np.int64)
-        for sense, each in enumerate(frames):
-            for frame in each or ():
-                allowed[sense] |= bits[frame]
-        return allowed
-
-    def _in_examples(self, around: Surroundings, synsets: Ragged, offset: int) -> Array:
-        """Whether the target's neighbour also stands beside a lemma in the synset's examples."""
-        neighbors = around.at(around.forms, offset)[synsets.owners()]
-        known, wanted = self._example_neighbors[offset], mixed(0, synsets.values, neighbors)
-        found: Array = known[np.searchsorted(known[:-1], wanted)] == wanted
-        return found
-
-    @cached_property
-    def _example_neighbors(self) -> dict[int, Array]:
-        signatures, lexicon = self._signatures, self._inventory.lexicon
-        tokens, words = signatures.example_tokens, hashes(signatures.words)
-        owners, stems = tokens.owners().astype(np.int64), signatures.stem_ids
-        stem_of = signatures.stem_of
-        lemmas = np.array([stem_of.get(word, -1) for word in lexicon.index.words], np.int64)
-        pairs = self._inventory.synsets.astype(np.int64) << 32 | lemmas.clip(0)
-        heads = np.flatnonzero(np.isin(owners << 32 | stems[tokens.values], pairs[lemmas > 0]))
-        found = {}
-        for offset in (-1, 1):
-            beside = (heads + offset).clip(0, len(owners) - 1)
-            inside = beside[owners[beside] == owners[heads]]
-            found[offset] = np.append(
-                np.sort(mixed(0, owners[inside], words[tokens.values[inside]])), 0
-            )
-        return found
+    return register
 
 
-def _passages(text: Text) -> Array:
-    """For each target, where its passage starts and stops. No sentence is split."""
-    (first, last), starts = text.documents, np.array([*text.sentence_starts, len(text.forms)])
-    size = np.ceil((last - first) / np.ceil((last - first) / _PASSAGE_TOKENS)).astype(np.int64)
-    begun = first + (text.sentences[0] - first) // size * size
-    return np.array(
-        [starts[np.searchsorted(starts, np.minimum(at, last))] for at in (begun, begun + size)]
+def gather(candidates: Candidates, keys: Iterable[str]) -> Floats:
+    """A row for each candidate, and a column for each of these providers."""
+    return np.column_stack([PROVIDERS[key](candidates) for key in keys])
+
+
+@provider("prior")
+def _prior(candidates: Candidates) -> Array:
+    return np.log(candidates.tag_counts + 1.0)
+
+
+@provider("untagged")
+def _untagged(candidates: Candidates) -> Array:
+    return np.equal(candidates.tag_counts, 0)
+
+
+@provider("rank")
+def _rank(candidates: Candidates) -> Array:
+    firsts = candidates.choices.starts[candidates.targets]
+    return np.log(np.arange(len(firsts)) - firsts + 1)
+
+
+@provider("synset_prior")
+def _synset_prior(candidates: Candidates) -> Array:
+    """How often the synset was tagged through its other words."""
+    totals = candidates.table(_synset_counts, candidates.wordnet)[candidates.synsets.values]
+    others: Array = (totals - candidates.inventory.tag_counts[candidates.senses]).clip(0)
+    return np.log(others + 1.0)
+
+
+@provider("capital")
+def _capital(candidates: Candidates) -> Array:
+    """For a name, 1 or -1 as the target has a capital or not. A sentence's first word gives 0."""
+    text = candidates.text
+    signs = np.array([1 if text.forms[place][:1].isupper() else -1 for place in text.places])
+    signs[text.places == text.sentences[0]] = 0
+    is_name = candidates.table(_names, candidates.lexicon)[candidates.senses]
+    return np.where(is_name, signs[candidates.targets], 0)
+
+
+@provider("frame")
+def _frame(candidates: Candidates) -> Array:
+    """Whether a verb's frames allow what follows it."""
+    text = candidates.text
+    follows = map(partial(complement_after, text), text.places.tolist(), text.sentences[1].tolist())
+    allowed = candidates.table(allowed_complements, candidates.lexicon)[candidates.senses]
+    matching: Array = allowed & np.fromiter(follows, np.uint8)[candidates.targets]
+    return matching > 0
+
+
+@provider("walk_near")
+def _walk_near(candidates: Candidates) -> Array:
+    return candidates.against_rivals(candidates.walks.near, floor=0.3)
+
+
+@provider("walk_sentence")
+def _walk_sentence(candidates: Candidates) -> Array:
+    return candidates.against_rivals(candidates.walks.sentence, floor=0.3)
+
+
+@provider("walk_passage")
+def _walk_passage(candidates: Candidates) -> Array:
+    return candidates.against_rivals(candidates.walks.passage, floor=0.3)
+
+
+@provider("visit_passage")
+def _visit_passage(candidates: Candidates) -> Array:
+    return candidates.against_rivals(candidates.walks.visits, floor=1.0)
+
+
+@provider("definition")
+def _definition(candidates: Candidates) -> Array:
+    return np.log1p(candidates.shared_stems(candidates.signatures.glosses.definitions) / 5)
+
+
+@provider("examples")
+def _examples(candidates: Candidates) -> Array:
+    return np.log1p(candidates.shared_stems(candidates.signatures.glosses.examples) / 5)
+
+
+@provider("relatives")
+def _relatives(candidates: Candidates) -> Array:
+    return np.log1p(candidates.shared_stems(candidates.signatures.glosses.extended) / 5)
+
+
+@provider("passage_glosses")
+def _passage_glosses(candidates: Candidates) -> Array:
+    extended = candidates.signatures.glosses.extended
+    sizes = np.diff(extended.starts)[candidates.synsets.values] + 5
+    shared = candidates.shared_stems(extended, candidates.passages)
+    return candidates.against_rivals(shared / sizes, floor=0.5)
+
+
+@provider("word_before")
+def _word_before(candidates: Candidates) -> Array:
+    return _is_neighbor_in_examples(candidates, offset=-1)
+
+
+@provider("word_after")
+def _word_after(candidates: Candidates) -> Array:
+    return _is_neighbor_in_examples(candidates, offset=1)
+
+
+def _is_neighbor_in_examples(candidates: Candidates, offset: int) -> Array:
+    """Whether the target's neighbour also stands beside a lemma in the synset's examples."""
+    around = candidates.surroundings
+    neighbors = around.at(around.forms, offset)[candidates.targets]
+    known = candidates.table(_example_neighbors, candidates.wordnet, candidates.lexicon)[offset]
+    wanted = mixed(0, candidates.synsets.values, neighbors)
+    return np.equal(known[np.searchsorted(known[:-1], wanted)], wanted)
+
+
+def _synset_counts(catalog: Catalog, wordnet: Model) -> Array:
+    own = catalog.load(Inventory, wordnet, wordnet)
+    return np.bincount(own.synsets, own.tag_counts, own.lexicon.size)
+
+
+def _names(catalog: Catalog, lexicon: Model) -> Array:
+    lemmas = catalog.column(lexicon, "lex_wordnet.sense", "lemma")
+    return np.array([lemma[0].isupper() for lemma in lemmas])
+
+
+def _example_neighbors(catalog: Catalog, wordnet: Model, lexicon: Model) -> dict[int, Array]:
+    """By offset, the sorted hashes of each synset with each such word, and then one spare."""
+    signatures = catalog.load(Signatures, wordnet)
+    inventory = catalog.load(Inventory, wordnet, lexicon)
+    tokens, words = catalog.column(wordnet, "lex_wordnet.gloss", "example_tokens"), signatures.words
+    synsets, word_hashes = tokens.owners().astype(np.int64), hashes(words)
+    lemma_stems = np.array(
+        [signatures.stem_of.get(word, 0) for word in inventory.lexicon.index.words], np.int64
     )
-
-
-def _complement(text: Text, place: int, stop: int) -> int:
-    """The place in `_COMPLEMENTS` of what follows a verb, or -1."""
-    is_passive = "be" in text.lemmas[max(place - 2, 0) : place] and not text.forms[place].endswith(
-        "ing"
-    )
-    if text.tags[place] != "VERB" or is_passive:
-        return 0 if text.tags[place] == "VERB" else -1
-    place += 1 + (text.tags[place + 1 : place + 2] == ["ADV"])
-    if place >= stop:
-        return 4
-    word, tag, next_tag = (
-        text.forms[place].lower(),
-        text.tags[place],
-        text.tags[place + 1 : place + 2],
-    )
-    if word in ("whether", "if", "he", "she", "they", "we", "i") or (word, tag) == ("that", "ADP"):
-        return 1
-    if word == "to":
-        return 2 if next_tag == ["VERB"] else 3
-    if tag == "VERB":
-        return 6 if word.endswith("ing") else -1
-    return 0 if tag == "ADJ" and next_tag == ["NOUN"] else _COMPLEMENT_OF_TAG.get(tag, -1)
+    lemmas = (inventory.synsets.astype(np.int64) << 32 | lemma_stems)[lemma_stems > 0]
+    places = np.flatnonzero(np.isin(synsets << 32 | signatures.stem_ids[tokens.values], lemmas))
+    found = {}
+    for offset in (-1, 1):
+        beside = (places + offset).clip(0, len(synsets) - 1)
+        inside = beside[synsets[beside] == synsets[places]]
+        pairs = mixed(0, synsets[inside], word_hashes[tokens.values[inside]])
+        found[offset] = np.append(np.sort(pairs), 0)
+    return found

@@ -1,7 +1,8 @@
 """The senses that each target may have."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from .text import Text
 _REMEMBERED_WORDS = 200_000
 
 
+class Description(NamedTuple):
+    pos: str | None
+    sense_key: str | None
+    synset: str | None
+    definition: str | None
+
+
 class Inventory:
     """A lexicon's senses. Get one with `catalog.load(Inventory, wordnet, lexicon)`."""
 
@@ -23,6 +31,7 @@ class Inventory:
         self.tag_counts: Array = self.lexicon.sense_column("tag_count")
         self.size = len(self.synsets)
         self.senses = lru_cache(_REMEMBERED_WORDS)(self._find_senses)
+        self.description = lru_cache(_REMEMBERED_WORDS)(self._describe)
 
     def choices(self, text: Text) -> Ragged:
         """Each target's senses, the most frequent first."""
@@ -39,19 +48,17 @@ class Inventory:
         synsets = self.lexicon.sense_synsets
         return next((each for each in self.senses(word, pos) if synsets[each] == synset), None)
 
-    @cached_property
-    def descriptions(self) -> list[tuple[str, str | None, str, str | None]]:
-        """The part of speech, key, synset and definition of each sense."""
-        names, definitions = map(self.lexicon.synset_column, ("name", "definition"))
-        columns = map(self.lexicon.sense_column, ("pos", "sense_key"))
-        inside = self.synsets.clip(max=self.lexicon.size - 1).tolist()
-        return list(
-            zip(
-                *columns,
-                map(names.__getitem__, inside),
-                map(definitions.__getitem__, inside),
-                strict=True,
-            )
+    def _describe(self, sense: int) -> Description:
+        senses, synsets, synset = (
+            self.lexicon.sense_column,
+            self.lexicon.synset_column,
+            self.synsets[sense],
+        )
+        return Description(
+            senses("pos")[sense],
+            senses("sense_key")[sense],
+            synsets("name")[synset],
+            synsets("definition")[synset],
         )
 
     def _find_senses(self, word: str, pos: str | None) -> Sequence[int]:

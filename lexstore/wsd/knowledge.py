@@ -7,7 +7,7 @@ from lexstore.storage.catalog import Catalog, Model
 
 from .classifier import Classifier, Labels, read_labels
 from .inventory import Inventory
-from .ranker import UNTRAINED, Weights, read_weights
+from .weights import UNTRAINED, Weights, read_weights
 from .yarowsky import Rules
 
 # The kinds of wsd model that each method can use. The others use none.
@@ -40,7 +40,7 @@ class Knowledge:
         self.classifier = Classifier(labels)
         # Choices are numbered as the senses, and then as the labels.
         self.rows = np.append(np.full(inventory.size, -1), np.arange(len(labels.word)))
-        self.senses = list(map(inventory.find, *labels[:3]))
+        self.senses = list(map(inventory.find, labels.word, labels.pos, labels.label))
         words: dict[tuple[str, str | None], list[int]] = {}
         for row, (word, pos, sense) in enumerate(
             zip(labels.word, labels.pos, self.senses, strict=True)
@@ -56,9 +56,10 @@ class Knowledge:
 
 
 def read_knowledge(catalog: Catalog, model: Model, wordnet: Model, lexicon: Model) -> Knowledge:
+    weights = read_weights(catalog, model)
     rules = Rules(*catalog.read(model, "lex_wsd.rule", *Rules._fields))
     inventory, labels = catalog.load(Inventory, wordnet, lexicon), read_labels(catalog, model)
-    return Knowledge(inventory, labels, read_weights(catalog, model), rules if rules.word else None)
+    return Knowledge(inventory, labels, weights, rules if rules.word else None)
 
 
 def trained_model(

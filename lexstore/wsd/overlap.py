@@ -1,20 +1,31 @@
 """Lesk's methods: how many words a sense's glosses share with its context."""
 
 from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.base.words import normalize
 from lexstore.kernels import compiled
-from lexstore.spaces.counts import Matrix
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
 
 from .text import Text
 
+if TYPE_CHECKING:
+    from lexstore.spaces.counts import Matrix
+
 _REMEMBERED_WORDS = 200_000
+
+
+class GlossStems(NamedTuple):
+    """The distinct stems of each synset."""
+
+    definitions: Ragged
+    examples: Ragged
+    extended: Ragged  # in its own texts, and in the definitions of its relatives
+    rarities: Floats  # of each stem
 
 
 class Signatures:
@@ -26,16 +37,7 @@ class Signatures:
             wordnet, "lex_wordnet.gloss_word", "word", "stem_id"
         )
         self.stem_of = dict(zip(self.words, self.stem_ids.tolist(), strict=True))
-        columns = catalog.read(
-            wordnet, "lex_wordnet.gloss", "tokens", "example_tokens", "related_ids"
-        )
-        self.example_tokens: Ragged = columns[1]
-        self.definitions, self.examples = map(self._stems_in, columns[:2])
-        related = as_matrix(columns[2], self._lexicon.size)
-        # A synset's own texts, and the definitions of its relatives.
-        self.extended = as_rows(related @ self.definitions + self.examples)
-        uses = np.bincount((self.definitions + self.examples).indices, minlength=len(self.words))
-        self.rarities: Floats = np.log(self._lexicon.size / uses.clip(1))
+        self.glosses = catalog.cached(_gloss_stems, wordnet)
         self.stems = lru_cache(_REMEMBERED_WORDS)(self._find_stems)
 
     def of_tokens(self, text: Text) -> Ragged:
@@ -51,22 +53,36 @@ class Signatures:
             stems += [stem] * (stem > 0)
         return stems
 
-    def _stems_in(self, tokens: Ragged) -> Matrix:
-        stems = self.stem_ids[abs(tokens.values)]
-        matrix = csr_array(
-            (stems > 0, stems, tokens.starts.copy()), (len(tokens.starts) - 1, len(self.words))
-        )
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
-        return matrix
+
+def _gloss_stems(catalog: Catalog, wordnet: Model) -> GlossStems:
+    stem_ids = catalog.column(wordnet, "lex_wordnet.gloss_word", "stem_id")
+    *texts, relatives = catalog.read(
+        wordnet, "lex_wordnet.gloss", "tokens", "example_tokens", "related_ids"
+    )
+    size = len(relatives.starts) - 1
+
+    def stems_in(tokens: Ragged) -> "Matrix":
+        stems = stem_ids[abs(tokens.values)]
+        kept = stems > 0
+        rows = Ragged.of_sets(tokens.owners()[kept], stems[kept], size, np.int32)
+        return as_matrix(rows, len(stem_ids))
+
+    definitions, examples = map(stems_in, texts)
+    extended = as_matrix(relatives, size) @ definitions + examples
+    uses = np.bincount((definitions + examples).indices, minlength=len(stem_ids))
+    return GlossStems(
+        as_rows(definitions), as_rows(examples), as_rows(extended), np.log(size / uses.clip(1))
+    )
 
 
-def as_matrix(rows: Ragged, width: int) -> Matrix:
+def as_matrix(rows: Ragged, width: int) -> "Matrix":
+    from scipy.sparse import csr_array
+
     ones = np.ones(len(rows.values), bool)
     return csr_array((ones, rows.values, rows.starts), (len(rows.starts) - 1, width))
 
 
-def as_rows(matrix: Matrix) -> Ragged:
+def as_rows(matrix: "Matrix") -> Ragged:
     return Ragged(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32))
 
 

@@ -1,7 +1,7 @@
 """From raw text or bare tokens to lemmas and parts of speech."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexstore.base.words import normalize
@@ -9,10 +9,10 @@ from lexstore.corpus.documents import Sentence, sentences_in
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tags import POS_OF_TAG, TAG_OF_POS, universal_tag
 from lexstore.corpus.tokenizer import is_word
-from lexstore.files import nltk_data
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
 
+from .perceptron import installed_perceptron
 from .text import Target, Text
 
 _CLOSED_CLASSES = {
@@ -114,12 +114,12 @@ class Annotator:
                 yield Lemmatized(place, place + 1, self.lemma(form, tag), kind, False)
 
     def tags(self, forms: Sequence[str]) -> list[str]:
-        """By NLTK's tagger where it is installed, and else by the wordnet and a few rules."""
-        tagger = _nltk_tagger() if self._is_english else None
+        """By NLTK's model where it is installed, and else by the wordnet and a few rules."""
+        tagger = installed_perceptron() if self._is_english else None
         # It takes the words of a fragment or heading for names.
         if tagger is None or len(forms) < 3:
             return self.guess_tags(forms)
-        return [universal_tag(tag) for _, tag in tagger([form.replace("’", "'") for form in forms])]
+        return list(map(universal_tag, tagger.tags([form.replace("’", "'") for form in forms])))
 
     def tokens(
         self, forms: Sequence[str], tags: Sequence[str], lemmas: Sequence[str | None] = ()
@@ -192,12 +192,3 @@ class Annotator:
             likeliest = TAG_OF_POS[max(odds, key=odds.__getitem__, default="n")]
             tags[place] = "NUM" if word[0].isdigit() else likeliest
         return tags
-
-
-@cache
-def _nltk_tagger() -> Callable[[list[str]], list[tuple[str, str]]] | None:
-    if not nltk_data.installed("taggers/averaged_perceptron_tagger_eng"):
-        return None
-    from nltk.tag import PerceptronTagger
-
-    return PerceptronTagger().tag  # type: ignore[no-any-return]

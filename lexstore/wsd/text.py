@@ -56,7 +56,7 @@ class Text:
 
     @cached_property
     def sentences(self) -> Array:
-        """For each target, where its sentence starts and where it stops: two lines."""
+        """For each target, where its sentence starts and where it stops: two rows."""
         return self._around(self.sentence_starts)
 
     @cached_property

@@ -99,8 +99,8 @@ def _paths(clauses: Clauses) -> Array:
     arms = links.where(clauses.is_filler[links.dependents] & (links.roles != INFINITIVE))
 
     def table(*fields: Array | int, x: Array, y: Array) -> Array:
-        lines = np.broadcast_arrays(*fields, lemmas[x], lemmas[y])
-        return np.array(lines, np.int32)[:, (x != y) & (lemmas[x] != lemmas[y])]
+        rows = np.broadcast_arrays(*fields, lemmas[x], lemmas[y])
+        return np.array(rows, np.int32)[:, (x != y) & (lemmas[x] != lemmas[y])]
 
     # One link: "X is Y", "X's Y", "X of Y".
     heads, roles, others = arms.where(clauses.is_noun[arms.heads])

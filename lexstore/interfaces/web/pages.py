@@ -211,16 +211,18 @@ def _pair(store: Store, a: str, b: str, model: str | None) -> dict[str, Any]:
     )
     said = {row["measure"]: row for row in scores.records if row["status"] == "ok"}
     facts: dict[str, Any] = {"scores": scores, "cosine": said.get("cosine")}
-    if meeting := said.get("lin") or said.get("path"):
-        details = meeting["details"]
+    if subsumption := said.get("lin") or said.get("path"):
+        details = subsumption["details"]
         sides = (details[side] for side in ("path_a", "path_b"))
         paths = [list(dict.fromkeys([details["subsumer"], *reversed(path)])) for path in sides]
         values = []
         with suppress(InvalidOption):  # a wordnet alone has no IC
             query = "SELECT name, lex.ic(name, %s) FROM unnest(%s::text[]) AS name"
             values = (
-                store.sql(query, [meeting["model"], paths[0] + paths[1]]) if "lin" in said else []
+                store.sql(query, [subsumption["model"], paths[0] + paths[1]])
+                if "lin" in said
+                else []
             )
         notes = {name: f" IC {ic:.1f}" for name, ic in values if ic is not None}
-        facts |= {"meeting": meeting, "tree": drawing.hierarchy(paths, notes)}
+        facts |= {"subsumption": subsumption, "tree": drawing.hierarchy(paths, notes)}
     return facts

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from lexstore.scoring.results import Ranked
 from lexstore.spaces.row_scorer import RowScorer
 from lexstore.storage.catalog import Catalog, Model
 
-from .sketch import Sketch
+from .bounds import QuantisedVectors, single_precision_bounds
 
 _SPARE_CANDIDATES = 20
+SEARCHES_BEFORE_QUANTISING = 20  # which takes about as long as they do
 
 
 class DenseVectors:
@@ -27,10 +29,17 @@ class DenseVectors:
         (squares,) = catalog.read(model, "lex_space.word", "squares")
         self.matrix: Array = vectors.values.reshape(len(squares), -1)
         self.squares: Floats = np.where(squares > 0, squares, np.nan)  # a zero vector has no scores
+        self._lengths, self._searches = np.sqrt(self.squares), count()
+
+    def product_bounds(self, query: Floats) -> Floats:
+        """The most that each row's dot product with the query can be."""
+        if next(self._searches) < SEARCHES_BEFORE_QUANTISING:
+            return single_precision_bounds(self.matrix, self._lengths, query)
+        return self._quantised.bounds(query)
 
     @cached_property
-    def sketch(self) -> Sketch:
-        return Sketch(self.matrix, self.squares)
+    def _quantised(self) -> QuantisedVectors:
+        return QuantisedVectors.of(self.matrix, self._lengths)
 
     def offsets(self, a: Any, b: Any, c: Any) -> Floats:
         """`b - a + c` for these rows, each at length 1."""
@@ -63,7 +72,7 @@ class DenseScorer(RowScorer):
         if len(rows) < 3:
             return []
         words = self.words
-        given = [each for row in rows for each in words.spellings[words.normalized[row]]]
+        given = [each for row in rows for each in words.rows_spelled(words.normalized[row])]
         return self._around(self._vectors.offsets(*rows), given, None, k)
 
     def _around(
@@ -77,12 +86,16 @@ class DenseScorer(RowScorer):
         def exact(rows: Array) -> Floats:
             return self._scores(vectors.matrix[rows] @ query, query @ query, vectors.squares[rows])
 
-        least = self.rivals(vectors.sketch.least_remoteness(query, measure), left_out, pos)
-        last = min(k + _SPARE_CANDIDATES, len(least) - 1)
-        likely = np.flatnonzero(least <= np.nan_to_num(np.partition(least, last)[last], nan=np.inf))
+        # Every measure of vectors finds them closer as their product grows.
+        sign = 1 if measure.is_distance else -1
+        best = self._scores(vectors.product_bounds(query), query @ query, vectors.squares)
+        least_keys = self.rivals(sign * best, left_out, pos)
+        last = min(k + _SPARE_CANDIDATES, len(least_keys) - 1)
+        bar = np.nan_to_num(np.partition(least_keys, last)[last], nan=np.inf)
+        likely = np.flatnonzero(least_keys <= bar)
         if len(likely) > k:
-            bar = np.sort(exact(likely) * (1 if measure.is_distance else -1))[k - 1]
-            likely = np.flatnonzero(least <= bar + 1e-9)
+            bar = np.sort(sign * exact(likely))[k - 1]
+            likely = np.flatnonzero(least_keys <= bar + 1e-9)
         return self.closest(exact(likely), k, lambda index: self.words.texts[likely[index]])
 
     def _scores(self, products: Array, squares_a: Any, squares_b: Any) -> Floats:

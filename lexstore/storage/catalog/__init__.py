@@ -16,6 +16,8 @@ from lexstore.kernels import WORKER_PREFIX
 from lexstore.storage.database.pool import ONE_SNAPSHOT, Database
 from lexstore.storage.database.servers import Connection
 
+from .cache import ArrayCache
+from .compaction import compact
 from .model import SELECT_MODELS, Model
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ class ModelReplaced(UnknownModel):
 class Catalog:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self._cache = ArrayCache(database.server.url)
         self.on_change: Callable[[], None] = lambda: None  # called after this process changes it
         self.on_drop: Callable[[set[UUID]], None] = lambda _: None  # with the models that remain
         self._loaded: dict[tuple[Hashable, ...], tuple[set[UUID], Any]] = {}
@@ -79,10 +82,14 @@ class Catalog:
     @contextmanager
     def changing(self) -> Iterator[Connection]:
         """A transaction that adds, drops or alters models."""
+        before = self._present()
         with this_thread.in_call, self.database.long_transaction() as connection:
             connection.execute("SELECT lex_catalog.require_writer()")
             yield connection
-        self._changed()
+        self.on_change()
+        self.forget_dropped()
+        if self.database.server.embedded and before - self._present():
+            compact(self.database)
 
     @contextmanager
     def new_model(
@@ -110,12 +117,25 @@ class Catalog:
         with self.database.long_transaction(ONE_SNAPSHOT) as connection:
             present = "SELECT 1 FROM lex_catalog.model WHERE uuid = %s"
             if not connection.execute(present, [model.uuid]).fetchall():
-                raise ModelReplaced(f"Model {model} has been replaced or dropped. Open it again.")
+                raise _replaced(model)
             connection.execute("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
             yield connection
 
     def read(self, model: Model, table: str, *columns: str) -> list[Any]:
         """Whole columns of a model's table, as `read_columns` gives them."""
+        return self.cached(Catalog._read_checked, model, table, *columns)
+
+    def cached(self, make: Callable[..., Loaded], *arguments: str | Model) -> Loaded:
+        """`make(catalog, *arguments)`, kept on disk for later processes. It must pickle."""
+        models, present = [each for each in arguments if isinstance(each, Model)], self._present()
+        self._cache.keep_only(present)
+        for model in models:
+            if model.uuid not in present:
+                raise _replaced(model)
+        key = repr([make.__module__, make.__qualname__, *map(str, arguments)])
+        return self._cache.get([each.uuid for each in models], key, lambda: make(self, *arguments))
+
+    def _read_checked(self, model: Model, table: str, *columns: str) -> list[Any]:
         from lexstore.storage.database.columns import read_columns
 
         from .bounds import Sizes, check_columns, check_details
@@ -151,23 +171,23 @@ class Catalog:
         return cast(Loaded, loaded[1])
 
     def forget_dropped(self) -> None:
-        """Free the memory of models that no longer exist."""
-        if loaded := list(self._loaded.items()):
-            present = {
-                uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")
-            }
-            dropped = [key for key, (models, _) in loaded if not models <= present]
-            del loaded
-            for key in dropped:
-                self._loaded.pop(key, None)
-                self._locks.pop((os.getpid(), *key), None)
-            self.on_drop(present)
-            if dropped:
-                gc.collect()  # a few objects in cycles hold the arrays, and seldom set it off
+        """Free the memory and files of models that no longer exist, or that are now hidden."""
+        present = self._present()
+        self._cache.keep_only(present)
+        dropped = [key for key, (models, _) in list(self._loaded.items()) if not models <= present]
+        for key in dropped:
+            self._loaded.pop(key, None)
+            self._locks.pop((os.getpid(), *key), None)
+        self.on_drop(present)
+        if dropped:
+            gc.collect()  # a few objects in cycles hold the arrays, and seldom set it off
 
-    def _changed(self) -> None:
-        self.on_change()
-        self.forget_dropped()
+    def _present(self) -> set[UUID]:
+        return {uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")}
 
     def _select(self, clause: str, arguments: Sequence[Any] = ()) -> list[Model]:
         return [Model(*row) for row in self.database.query(f"{SELECT_MODELS} {clause}", arguments)]
+
+
+def _replaced(model: Model) -> ModelReplaced:
+    return ModelReplaced(f"Model {model} has been replaced or dropped. Open it again.")

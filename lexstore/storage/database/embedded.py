@@ -31,9 +31,14 @@ random_page_cost = 1.1
 min_parallel_table_scan_size = 64kB
 jit = off
 """
-# Written at each start, so that they reach the stores of earlier releases too.
+# Written at each start, so that they reach the stores of earlier releases too. Each checkpoint
+# deletes the write-ahead log before it, so a load's log is gone about a minute after it.
 _CURRENT_SETTINGS = """
 client_connection_check_interval = 1s
+wal_recycle = off
+checkpoint_timeout = 30s
+checkpoint_completion_target = 0.3
+autovacuum_naptime = 15s
 """
 
 

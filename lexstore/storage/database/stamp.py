@@ -19,7 +19,7 @@ LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('lexstore schema'))"
 class Stamp(NamedTuple):
     revision: str  # of the tables
     release: str
-    digest: str  # of the files that the views and functions are made from
+    digest: str  # of all the code, since any module may feed the SQL templates or a cache
 
     @property
     def age(self) -> tuple[int, ...]:
@@ -42,8 +42,8 @@ def package_folder(name: str) -> Path:
 def client_stamp() -> Stamp:
     revisions = package_folder("migrations").glob("versions/r[0-9]*.py")
     digest = hashlib.sha256()
-    for folder, pattern in (("sql", "*.sql"), ("measures", "*.py")):
-        for file in sorted(package_folder(folder).glob(pattern)):
+    for folder, pattern in ((package_folder("sql"), "*.sql"), (Path(__file__).parents[2], "*.py")):
+        for file in sorted(folder.rglob(pattern)):
             digest.update(file.read_bytes())
     return Stamp(max(file.name[1:5] for file in revisions), RELEASE, digest.hexdigest())
 

@@ -11,7 +11,8 @@ from lexstore.base.arrays import Array, Floats, Ragged, starts_of
 from lexstore.base.on_arrays import on_arrays
 from lexstore.base.words import normalize
 from lexstore.kernels import compiled, in_blocks
-from lexstore.measures.walks import LEAST_FLOW, STEP_WEIGHTS, profile_value, start_weight
+from lexstore.measures import walks
+from lexstore.measures.walks import LEAST_FLOW, profile_value, start_weight
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
 
@@ -20,7 +21,7 @@ Origin = tuple[tuple[int, float], ...]  # the synsets that a walk starts from, w
 _MAX_REMEMBERED = 25_000  # profiles of about 12 kB
 _WALKS_A_BLOCK = 100
 _PAIRS_A_BLOCK = 2000
-_MOST_VISITED = int((len(STEP_WEIGHTS) - 1) / LEAST_FLOW) + 1  # besides the origin
+_MOST_VISITED = int((len(walks.STEP_WEIGHTS) - 1) / LEAST_FLOW) + 1  # besides the origin
 
 
 class Profiles(NamedTuple):
@@ -48,9 +49,15 @@ class Origins:
 
     @cached_property
     def _weights(self) -> list[float]:
-        tags, numbers, pos = map(self.lexicon.sense_column, ("tag_count", "sense_number", "pos"))
-        weights: list[float] = on_arrays(start_weight)(tags, numbers, np.array(pos) == "n").tolist()
-        return weights
+        return self.lexicon.catalog.cached(start_weights, self.lexicon.model)
+
+
+def start_weights(catalog: Catalog, lexicon: Model) -> list[float]:
+    tags, numbers, pos = catalog.read(
+        lexicon, "lex_wordnet.sense", "tag_count", "sense_number", "pos"
+    )
+    weights: list[float] = on_arrays(start_weight)(tags, numbers, np.array(pos) == "n").tolist()
+    return weights
 
 
 class Walker:
@@ -59,6 +66,7 @@ class Walker:
     def __init__(self, catalog: Catalog, wordnet: Model) -> None:
         targets, costs = catalog.read(wordnet, "lex_wordnet.step", "target_ids", "costs")
         self._graph = targets.starts, targets.values, costs.values
+        self._step_weights = np.array(walks.STEP_WEIGHTS)
         self.size = len(targets.starts) - 1
         self._remembered: dict[Origin, tuple[Array, Array]] = {}
         self._scratch = threading.local()
@@ -78,7 +86,7 @@ class Walker:
         return Profiles(starts, np.concatenate(synsets), np.concatenate(values))
 
     def cosines(self, profiles: Profiles, a: Array, b: Array) -> Floats:
-        """Two lines: the `related` and `aligned` of profiles `a[i]` and `b[i]`."""
+        """Two rows: the `related` and `aligned` of profiles `a[i]` and `b[i]`."""
         cosines, compare = np.empty((len(a), 2)), compiled(_compare)
 
         def work(block: slice) -> None:
@@ -101,7 +109,16 @@ class Walker:
         ends, visited, visits = np.empty_like(starts), np.empty(room, np.int32), np.empty((room, 2))
         arriving, totals = self._zeros()
         compiled(_walk)(
-            starts, synsets, weights, *self._graph, arriving, totals, ends, visited, visits
+            starts,
+            synsets,
+            weights,
+            *self._graph,
+            self._step_weights,
+            arriving,
+            totals,
+            ends,
+            visited,
+            visits,
         )
         values = self._value(visits[: ends[-1]]).astype(np.float32)
         rows = map(slice, ends[:-1].tolist(), ends[1:].tolist())
@@ -115,6 +132,7 @@ def _walk(
     first_steps: Array,
     targets: Array,
     costs: Array,
+    step_weights: Floats,
     arriving: Floats,
     totals: Floats,
     ends: Array,
@@ -137,15 +155,15 @@ def _walk(
             count += arriving[synset, 0] == 0
             arriving[synset, 0] += weights[start] / whole
             arriving[synset, 1] = arriving[synset, 0]
-        for step in range(len(STEP_WEIGHTS)):
+        for step in range(len(step_weights)):
             for i in range(count):
                 places[i] = synset = reached[i]
                 visited[size] = synset
                 size += totals[synset, 0] == 0
                 for side in range(2):
                     masses[i, side], arriving[synset, side] = arriving[synset, side], 0
-                    totals[synset, side] += STEP_WEIGHTS[step] * masses[i, side]
-            leaving, count = count * (step < len(STEP_WEIGHTS) - 1), 0
+                    totals[synset, side] += step_weights[step] * masses[i, side]
+            leaving, count = count * (step < len(step_weights) - 1), 0
             for i in range(leaving):
                 mass, signed = masses[i, 0], masses[i, 1]
                 for edge in range(first_steps[places[i]], first_steps[places[i] + 1]):

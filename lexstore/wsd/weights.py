@@ -1,0 +1,59 @@
+"""The weights of the `combined` method, and how a model stores them."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lexstore.base.arrays import Array, Ragged
+from lexstore.errors import SchemaMismatch
+from lexstore.storage.catalog import Catalog, Model
+from lexstore.storage.catalog.draft import Draft
+
+from .evidence import PROVIDERS
+from .features import FEATURES_VERSION
+
+TABLE_BITS = 24
+UNTRAINED_FILE = Path(__file__).with_name("untrained.json")  # fitting/senses.py writes it
+_LEAST_WEIGHT = 0.012
+_WEIGHTS_A_ROW = 100_000
+
+
+class Weights(NamedTuple):
+    evidence: dict[str, list[float]]  # by provider: for nouns, verbs, adjectives and adverbs
+    table: Array | None = None  # by hash of a feature and a class
+
+
+UNTRAINED = Weights(json.loads(UNTRAINED_FILE.read_text()))
+
+
+def read_weights(catalog: Catalog, model: Model) -> Weights:
+    """A model uses the evidence that it was trained with, and none that came later."""
+    evidence = model.details.get("evidence", {})
+    if (
+        model.details.get("feature_version", 1) != FEATURES_VERSION
+        or evidence.keys() - PROVIDERS.keys()
+    ):
+        raise SchemaMismatch(
+            f"Model {model.name} was trained by lexstore {model.release}, on evidence that this "
+            "release lacks. Install that release or a later one, or train the model again."
+        )
+    if not evidence:
+        return UNTRAINED
+    places, weights = catalog.read(model, "lex_wsd.weight", "places", "weights")
+    table = np.zeros(1 << TABLE_BITS, np.float32)
+    table[places.values] = weights.values
+    return Weights(evidence, table)
+
+
+def write_weights(draft: Draft, weights: Weights) -> None:
+    assert weights.table is not None
+    places = np.flatnonzero(abs(weights.table) >= _LEAST_WEIGHT)
+    starts = np.append(np.arange(0, len(places), _WEIGHTS_A_ROW), len(places))
+    draft.write(
+        "lex_wsd.weight",
+        places=Ragged(starts, places),
+        weights=Ragged(starts, weights.table[places]),
+    )
+    draft.details["evidence"] = weights.evidence
