@@ -14,7 +14,7 @@ NLTK_IC = "from nltk.corpus import brown, wordnet; wordnet.ic(brown, False, 1.0)
 
 def run(bench):
     # Nothing is at hand: no NLTK data, no download, no compiled kernel.
-    folders = ("LEXSTORE_HOME", "NLTK_DATA", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR")
+    folders = ("LEXSTORE_HOME", "NLTK_DATA", "XDG_CACHE_HOME", "LEXSTORE_CACHE", "NUMBA_CACHE_DIR")
     fresh = {name: str(bench.scratch / f"first-{name}") for name in folders}
     try:
         elapsed, _ = process([LEXSTORE, "similarity", "car", "bicycle"], **fresh)

@@ -53,8 +53,6 @@ def _speed(bench):
     raw = " ".join(text.forms)
     elapsed = seconds(lambda: bench.store.disambiguate(raw, model="pwn30"))
     bench.report("`disambiguate`, raw text, tokens", rate(len(text.forms) / elapsed))
-    command = [LEXSTORE, "wsd", "--text", "I caught a bass in the lake", "--model", "pwn30"]
-    bench.report("a whole `lexstore wsd` process", duration(process(command)[0]))
     query = (
         "SELECT count(*) FROM unnest(%s::text[], %s::text[]) AS t (w, c), lex.disambiguate(w, c)"
     )

@@ -22,6 +22,7 @@ def main(data: Path, names: list[str]) -> None:
         scratch = Path(folder)
         os.environ.pop("LEXSTORE_URL", None)
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["LEXSTORE_CACHE"] = str(scratch / "cache")
         os.environ.update(LEXSTORE_HOME=str(scratch / "home"), NLTK_DATA=str(data / "nltk_data"))
         try:
             for name in names or available:

@@ -40,4 +40,5 @@ def on_arrays(formula: Callable[..., float]) -> Operator:
 
 
 def _plain(operator: Operator) -> Operator:
-    return lambda *arrays: operator(*arrays)  # `rebind` takes only Python functions
+    """`rebind` takes only Python functions."""
+    return lambda *arrays, **named: operator(*arrays, **named)

@@ -1,7 +1,7 @@
 """Runs shards on a Dask cluster, in place of this machine's threads."""
 
+import operator
 import pickle
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +18,7 @@ from .shards import THREADS, Workers
 Scheduler = Annotated[str | None, "The address of a Dask scheduler, to work on its cluster."]
 
 _CONNECT_SECONDS, _SECONDS_FOR_WORKERS = 10, 600
+_BYTES_A_TASK = 8_000_000  # Dask warns of more
 
 
 @contextmanager
@@ -33,8 +34,7 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise Unreachable(f"No Dask scheduler answers at {scheduler}. Check its address.") from None
-    with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
+    with client:
         try:
             with progress.task("Waiting for a worker"):
                 client.wait_for_workers(1, timeout=_SECONDS_FOR_WORKERS)
@@ -48,8 +48,10 @@ def _map(
     client: Any, threads: int, work: Callable[[Any], Any], items: Iterable[Any]
 ) -> Iterator[Any]:
     # As a task, not scattered data, the work can be sent again after any worker dies.
-    shared = client.submit(_unpack, RELEASE, pickle.dumps(work), pure=False)
-    futures = (client.submit(_call, shared, pickle.dumps(item), pure=False) for item in items)
+    shared = _send(client, work)
+    futures = (
+        client.submit(operator.call, shared, _send(client, item), pure=False) for item in items
+    )
     running = deque(islice(futures, threads + 1))
     while running:
         result = running.popleft().result()
@@ -57,11 +59,16 @@ def _map(
         yield result
 
 
-def _unpack(release: str, work: bytes) -> Any:
+def _send(client: Any, value: Any) -> Any:
+    packed = pickle.dumps(value)
+    pieces = [
+        client.submit(bytes, packed[at : at + _BYTES_A_TASK], pure=False)
+        for at in range(0, len(packed), _BYTES_A_TASK)
+    ]
+    return client.submit(_unpack, RELEASE, pieces, pure=False)
+
+
+def _unpack(release: str, pieces: list[bytes]) -> Any:
     if release != RELEASE:
         raise Error(f"A worker has lexstore {RELEASE}. Install {release} on every machine.")
-    return pickle.loads(work)
-
-
-def _call(work: Callable[[Any], Any], item: bytes) -> Any:
-    return work(pickle.loads(item))
+    return pickle.loads(b"".join(pieces))

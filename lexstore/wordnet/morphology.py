@@ -57,6 +57,9 @@ class WordIndex:
         lemma are the words of a collocation inflected, and then other punctuation tried.
         """
         kinds = self._kinds if pos is None else pos
+        if not (self.may_inflect(word) or _PUNCTUATION.search(word)):
+            own = self._kinds_of(word)
+            return [(word, kind) for kind in kinds if kind in own]
         for attempt in (self._candidates, self._collocations, self._respellings):
             found = [
                 (form, kind)

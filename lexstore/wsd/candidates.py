@@ -97,7 +97,8 @@ class Candidates:
         """The logarithm of each value over the mean among its target's candidates."""
         sizes = np.diff(self.choices.starts)
         means = np.bincount(self.targets, values, len(sizes)) / sizes.clip(1) + 1e-12
-        return np.log(values / means[self.targets] + floor)
+        ratios: Floats = values / means[self.targets]
+        return np.log(ratios + floor)
 
     @cached_property
     def _stems(self) -> Ragged:

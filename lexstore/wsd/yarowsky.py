@@ -41,7 +41,7 @@ def collocations(text: Text) -> Iterator[list[str]]:
             slice(max(place - REACH, start), place),
             slice(place + 1, min(place + REACH + 1, stop)),
         )
-        left, right = (" ".join(text.forms[span]).lower().split() for span in spans)
+        left, right = (normalize(" ".join(text.forms[span])).split() for span in spans)
         found = [f"near:{word}" for word in left + right if word not in ENGLISH and is_word(word)]
         for size in (1, 2):
             found += [f"left:{' '.join(left[-size:])}"] * (len(left) >= size)

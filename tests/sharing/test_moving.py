@@ -88,7 +88,7 @@ class Killer(SchedulerPlugin):
         self.pids, self.done = pids, threading.Event()
 
     def transition(self, key, start, finish, *_, worker=None, **__):
-        if finish == "memory" and key.startswith("_call") and not self.done.is_set():
+        if finish == "memory" and key.startswith("call") and not self.done.is_set():
             self.done.set()
             os.kill(self.pids[worker], 9)
 

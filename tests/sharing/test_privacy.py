@@ -276,3 +276,14 @@ def test_the_documented_setup_needs_no_superuser_and_suits_a_publication(server,
         small_space(store, "space"), small_space(store, "space", replace=True)
         lexstore.upgrade(store.database.server.url)
         assert store.drop("space") == ["space"]
+
+
+def test_cached_arrays_are_refused_and_deleted_once_access_is_gone(group, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXSTORE_CACHE", str(tmp_path))
+    model = load_toy(group.writer, tmp_path, "mine")
+    group.reader.catalog.read(model, "lex_wordnet.synset", "definition")
+    assert list(tmp_path.glob("arrays/*"))
+    group.writer.set_readers("mine", [])
+    with pytest.raises(UnknownModel):
+        group.reader.catalog.read(model, "lex_wordnet.synset", "definition")
+    assert not list(tmp_path.glob("arrays/*"))

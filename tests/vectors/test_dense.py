@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from lexstore.spaces.vectors.scorer import SEARCHES_BEFORE_QUANTISING
 from lexstore.spaces.vectors.writing import write_vectors
 from support import memory_scores, sql_scores
 from support.spaces import ranking
@@ -39,3 +40,19 @@ def test_both_engines_equal_scipy(store, measure):
 
 def test_exact_spelling_comes_before_the_most_frequent_variant(store):
     assert store.explain("apple", "aPPle", "cosine", "dense")[3:5] == ("apple", "Apple")
+
+
+@pytest.mark.parametrize("measure", ["cosine", "euclidean"])
+@pytest.mark.parametrize("scale", [1e-25, 1, 1e25])
+def test_nearest_is_exact_before_and_after_quantising(store, measure, scale):
+    draw, words = np.random.default_rng(1), [f"w{n}" for n in range(2000)]
+    vectors = 1 + draw.normal(size=(len(words), 20)) * draw.choice([0.05, 1], (len(words), 1))
+    vectors = (vectors * (scale if measure == "cosine" else 1)).astype(np.float32)
+    with store.catalog.new_model("close", "vectors", replace=True) as draft:
+        write_vectors(draft, words, vectors)
+    store.preload(measure, "close")
+    for row, distances in enumerate(
+        cdist(vectors[: 2 * SEARCHES_BEFORE_QUANTISING], vectors, measure)
+    ):
+        found = [each.word for each in store.nearest(words[row], measure, "close", k=5)]
+        assert found == [words[other] for other in np.argsort(distances)[1:6]]

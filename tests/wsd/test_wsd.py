@@ -59,7 +59,7 @@ def chosen(store, text, method="combined", model=None):
 @pytest.mark.parametrize("with_tagger", [False, True])
 def test_raw_text_gets_lemmas_spans_and_senses(store, monkeypatch, with_tagger):
     if not with_tagger:
-        monkeypatch.setattr(tagging, "_nltk_tagger", lambda: None)
+        monkeypatch.setattr(tagging, "installed_perceptron", lambda: None)
     text = "Ünd—the geese have eaten ice creams.\nI caught a bass in the lake"
     senses = store.disambiguate(text, model="pwn30")
     assert [(text[s.start : s.end], s.lemma, s.pos) for s in senses] == [

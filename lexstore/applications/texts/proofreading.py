@@ -5,7 +5,10 @@ fit is how seldom two words drawn by chance score as high as the word's best tie
 """
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +16,8 @@ import numpy as np
 
 from lexstore.base import progress
 from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.words import normalize
+from lexstore.corpus.documents import sentences_in
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import open_source
@@ -25,7 +30,7 @@ from lexstore.wordnet.lexicon import Lexicon
 from .alignment import WordScorer
 from .options import PROOFREADING_MEASURE, PROOFREADING_THRESHOLD
 
-WORD = re.compile(r"(?<![\w'’-])[^\W\d_]{3,30}(?![\w'’-])")
+_SHORTEST, _LONGEST = 3, 30  # letters in a word that is checked
 _REACH = 30  # content words to each side
 _TIES, _FREQUENCY_WEIGHT = 3, 0.5  # chosen, with the threshold, on Reuters
 _CHANCE_WORDS, _CHANCE_PAIRS = 2000, 50_000
@@ -42,6 +47,17 @@ class Flag(NamedTuple):
     strength: float  # how many powers of ten likelier the suggestion is
 
 
+class _Word(NamedTuple):
+    form: str
+    normalized: str
+    offset: int
+
+
+def _is_checked(normalized: str) -> bool:
+    is_plain = _SHORTEST <= len(normalized) <= _LONGEST and normalized.isalpha()
+    return is_plain and normalized not in ENGLISH
+
+
 class Spellings:
     """The forms that a wordnet's own glosses use. Get one with `catalog.load`."""
 
@@ -53,10 +69,7 @@ class Spellings:
         self.frequencies = {
             word: count
             for word, count in zip(words, np.asarray(counts).tolist(), strict=True)
-            if count > 1
-            and word not in ENGLISH
-            and WORD.fullmatch(word)
-            and self.index.senses(word)
+            if count > 1 and _is_checked(word) and self.index.senses(word)
         }
         self._letters = sorted(set("".join(self.frequencies)))
         self.variations = lru_cache(200_000)(self._find_variations)
@@ -97,59 +110,53 @@ class Proofreader:
         self._by_chance = np.sort(self._closeness(common, *pairs))
 
     def flags(self, text: str, threshold: float = PROOFREADING_THRESHOLD) -> list[Flag]:
-        spellings, numbers = self.spellings, dict[str, int]()
-        found = [match for match in WORD.finditer(text) if match[0].lower() not in ENGLISH]
-        known = {
-            word: bool(spellings.index.senses(word))
-            for word in {match[0].lower() for match in found}
-        }
-        plain = [known[match[0]] for match in found if match[0].islower()]
+        found, variations = self._known_words(text), self.spellings.variations
+        numbers: dict[str, int] = {}
+
+        def numbered(words: Iterable[str]) -> list[int]:
+            return [numbers.setdefault(word, len(numbers)) for word in words]
+
+        tokens = np.array(numbered(word.normalized for word in found), np.int64)
+        # A word with a capital may be a name.
+        suspects = [
+            place
+            for place, word in enumerate(found)
+            if word.form.islower() and variations(word.normalized)
+        ]
+        line_starts, flags = [0, *(each.end() for each in re.finditer("\n", text))], []
+        with progress.task("Proofreading", len(suspects)) as advance:
+            for start in range(0, len(suspects), _SUSPECTS_AT_ONCE):
+                places = suspects[start : start + _SUSPECTS_AT_ONCE]
+                # Each suspect is read as it was typed, and then as each of its variations.
+                typed = (found[place].normalized for place in places)
+                readings = Ragged.of([numbered([w, *variations(w)]) for w in typed], np.int64)
+                words = list(numbers)
+                odds, ties = self._odds(words, tokens, np.array(places), readings)
+                for place, (first, stop) in zip(places, pairwise(readings.starts), strict=True):
+                    best = first + 1 + odds[first + 1 : stop].argmax()
+                    if (strength := float(odds[best] - odds[first])) >= threshold:
+                        word = found[place]
+                        line = bisect_right(line_starts, word.offset)
+                        column = word.offset - line_starts[line - 1] + 1
+                        suggestion, evidence = words[readings.values[best]], words[ties[best]]
+                        flags.append(Flag(line, column, word.form, suggestion, evidence, strength))
+                advance(len(places))
+        return flags
+
+    def _known_words(self, text: str) -> list[_Word]:
+        checked = [
+            _Word(form, normalized, offset or 0)
+            for sentence in sentences_in(text)
+            for form, offset in zip(sentence.forms, sentence.offsets, strict=True)
+            if _is_checked(normalized := normalize(form))
+        ]
+        known = set(filter(self.spellings.index.senses, {word.normalized for word in checked}))
+        plain = [word.normalized in known for word in checked if word.form.islower()]
         if len(plain) >= 10 and sum(plain) < _LEAST_KNOWN_SHARE * len(plain):
             raise InvalidOption(
                 f"{self._wordnet.name} lacks most of the text's words. Is it in another language?"
             )
-        found = [match for match in found if known[match[0].lower()]]
-        tokens = np.array(
-            [numbers.setdefault(match[0].lower(), len(numbers)) for match in found], np.int64
-        )
-        # A word with a capital may be a name.
-        places = [
-            n
-            for n, match in enumerate(found)
-            if match[0].islower() and spellings.variations(match[0])
-        ]
-        line_starts, flags = np.array([0, *(each.end() for each in re.finditer("\n", text))]), []
-        with progress.task("Proofreading", len(places)) as advance:
-            for start in range(0, len(places), _SUSPECTS_AT_ONCE):
-                some = places[start : start + _SUSPECTS_AT_ONCE]
-                readings = Ragged.of(
-                    [
-                        [
-                            numbers.setdefault(w, len(numbers))
-                            for w in (found[n][0], *spellings.variations(found[n][0]))
-                        ]
-                        for n in some
-                    ],
-                    np.int64,
-                )
-                words = list(numbers)
-                odds, ties = self._odds(words, tokens, np.array(some), readings)
-                for place, first, stop in zip(
-                    some, readings.starts[:-1], readings.starts[1:], strict=True
-                ):
-                    best = first + 1 + odds[first + 1 : stop].argmax()
-                    if (strength := float(odds[best] - odds[first])) >= threshold:
-                        at = found[place].start()
-                        line = int(np.searchsorted(line_starts, at, "right"))
-                        said = (
-                            found[place][0],
-                            words[readings.values[best]],
-                            words[ties[best]],
-                            strength,
-                        )
-                        flags.append(Flag(line, at - int(line_starts[line - 1]) + 1, *said))
-                advance(len(some))
-        return flags
+        return [word for word in checked if word.normalized in known]
 
     def _closeness(self, words: list[str], a: Array, b: Array) -> Floats:
         scores = self._sign * self._scorer.scores(words, a, b)
@@ -170,9 +177,8 @@ class Proofreader:
         fits = -np.log10((as_high + 2) / (len(self._by_chance) + 2))
         frequencies = np.array([self.spellings.frequencies.get(word, 1) for word in words])
         best = np.sort(fits, axis=1)[:, -_TIES:].mean(axis=1)
-        return best + _FREQUENCY_WEIGHT * np.log10(frequencies[readings.values]), context[
-            np.arange(len(at)), fits.argmax(axis=1)
-        ]
+        ties = context[np.arange(len(at)), fits.argmax(axis=1)]
+        return best + _FREQUENCY_WEIGHT * np.log10(frequencies[readings.values]), ties
 
 
 def proofread(

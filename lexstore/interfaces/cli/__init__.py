@@ -5,6 +5,7 @@ only the shell has are in `commands/`, where each module holds the function of i
 each package is a group.
 """
 
+import gc
 import keyword
 import logging
 import os
@@ -42,6 +43,7 @@ def run() -> None:
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) is signal.SIG_DFL:  # `nohup` ignores SIGHUP
             signal.signal(number, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(200_000)  # loads make millions of objects, and nearly no cycles
     main()
 
 
