@@ -25,7 +25,7 @@ VIEWS = """
     WHERE relnamespace = 'lex'::regnamespace GROUP BY 1, 2 ORDER BY relname::text COLLATE "C" """
 INTERNAL = ("request", "require_known")
 OTHERS = (
-    *("spaces.exchange:to_scipy", "spaces.exchange:from_scipy", "loaders.space:load_texts"),
+    *("spaces.exchange:to_scipy", "spaces.exchange:from_scipy"),
     *("applications.texts.overlap:find_overlaps", "applications.texts.proofreading:proofread"),
 )
 
@@ -90,7 +90,7 @@ def _python():
     yield "The parameters are the options of the command of that name. Each is also a function,"
     yield "which takes the store first.\n"
     for group, kind in (("load", Loaders), ("build", Builders), ("evaluate", Evaluations)):
-        for name, path in sorted(kind.paths().items()):
+        for name, path in sorted((kind.paths() | kind.python_paths()).items()):
             entry = _entry(f"store.{group}.{name}", pkgutil.resolve_name(path), is_method=True)
             yield f"{entry} It is `{path.replace(':', '.')}`."
     for function in (pkgutil.resolve_name(f"lexstore.{each}") for each in OTHERS):

@@ -24,7 +24,7 @@ from lexstore.wsd.learning import examples_in
 from lexstore.wsd.ranker import exponentiated, pos_numbers, weigh_evidence
 from lexstore.wsd.reading import read_text
 from lexstore.wsd.text import Text
-from lexstore.wsd.weights import UNTRAINED_FILE, Weights
+from lexstore.wsd.weights import UNTRAINED, UNTRAINED_FILE, Weights
 
 PRIORS = ("prior", "untagged", "rank", "synset_prior")
 PRIOR_SCALES = (1.0, 0.8, 0.65, 0.5)
@@ -80,6 +80,7 @@ def main(semcor: Path, development: Path) -> None:
 
     held_out = tagged(development)
     accuracies = {scale: accuracy(scaled(scale), held_out, untrained) for scale in PRIOR_SCALES}
+    print(f"today: {accuracy(UNTRAINED, held_out, untrained):.1%} on {development.name}")
     for scale, found in accuracies.items():
         print(f"priors × {scale}: {found:.1%} on {development.name}")
     best = scaled(max(accuracies, key=accuracies.__getitem__))

@@ -16,6 +16,8 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
+from lexstore.digest import code_digest
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -52,8 +54,9 @@ def _global_names(function: FunctionType) -> list[str]:
 
 
 def _constants(function: FunctionType) -> bytes:
-    """The values that compiling would freeze into a function: its defaults and its globals."""
+    """The values that compiling would freeze into a function: its defaults, closure and globals."""
     values = [function.__globals__.get(name) for name in _global_names(function)]
+    values += [cell.cell_contents for cell in function.__closure__ or ()]
     frozen = [each for each in values if not (callable(each) or isinstance(each, ModuleType))]
     return pickle.dumps([function.__defaults__, frozen])
 
@@ -71,7 +74,7 @@ def _compile(kernel: FunctionType, formulas: tuple[tuple[str, FunctionType], ...
     from numba import njit
 
     # Numba's cache sees no formula, other file or imported constant, so the name carries them all.
-    digest = hashlib.sha256(_constants(kernel))
+    digest = hashlib.sha256(code_digest() + _constants(kernel))
 
     def compile_helper(helper: FunctionType) -> Any:
         code = helper.__code__

@@ -99,7 +99,7 @@ def load_texts(
     name: str,
     texts: Iterable[str],
     *,
-    wordnet: Model | None = None,
+    wordnet: ModelRef | None = None,
     context: str = "window:4",
     weight: str = DEFAULT_WEIGHT,
     min_count: int = 5,
@@ -111,15 +111,15 @@ def load_texts(
     formula = find_weight(weight, contexts.has_word_features)
     rules = WordRules(stop_words=set(map(normalize, stop_words)), min_count=min_count)
     options = {"context": context, "weight": formula.__name__, "min_count": min_count}
-    parents = [wordnet] if wordnet else []
+    parents = [store.catalog.find(wordnet, "wordnet")] if wordnet else []
     with (
         store.catalog.new_model(
             name, "space", replace=replace, parents=parents, options=options
         ) as draft,
         Workspace() as workspace,
     ):
-        if wordnet:
-            draft.language, draft.licence = wordnet.language, wordnet.licence
+        if parents:
+            draft.language, draft.licence = parents[0].language, parents[0].licence
         table = count_corpus(reader, reader.read_texts(texts), rules, contexts, workspace)
         write_space(draft, table, formula)
     return draft.model

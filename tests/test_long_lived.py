@@ -77,6 +77,9 @@ def test_sigterm_cancels_the_running_query(store):
         while not store.sql(running):
             time.sleep(0.02)
         client.terminate()
+    deadline = time.monotonic() + 5
+    while store.sql(running) and time.monotonic() < deadline:
+        time.sleep(0.02)
     assert (client.returncode, store.sql(running)) == (128 + signal.SIGTERM, [])
 
 

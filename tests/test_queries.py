@@ -2,7 +2,9 @@
 
 import ast
 import json
+import os
 import pickle
+import re
 import subprocess
 import sys
 from inspect import signature
@@ -41,7 +43,7 @@ def test_editors_see_the_same_loaders_as_programs(store):
     for name in ("Loaders", "Builders", "Evaluations"):
         (block,) = (each.body[-1] for each in classes if getattr(each, "name", "") == name)
         typed = {line.targets[0].id: line.value.args[0].id for line in block.body}
-        paths = getattr(namespaces, name).paths()
+        paths = getattr(namespaces, name).paths() | getattr(namespaces, name).python_paths()
         assert typed == {member: path.partition(":")[2] for member, path in paths.items()}
     assert "space" in dir(store.load) and "corpus" in signature(store.load.space).parameters
     assert isinstance(Store.load, property)
@@ -112,3 +114,28 @@ store = lexstore.connect({store.database.server.url!r})
 store.load.wordnet("toy", {str(EXAMPLES / "landscape.xml")!r})
 store.load.features("clinic", {str(EXAMPLES / "features.csv")!r})"""
     subprocess.run([sys.executable, "-P", "-c", program], check=True, cwd=tmp_path)
+
+
+def test_the_recipes_for_contributors_work(starter):
+    guide = (ROOT / "CONTRIBUTING.md").read_text()
+    a_query, a_provider = (
+        re.search(f"## Add a {what}\n.*?```python\n(.*?)```", guide, re.DOTALL)[1]
+        for what in ("query", "kind of evidence")
+    )
+    program = f"""
+import lexstore
+from lexstore.interfaces.cli import main
+from lexstore.queries import words
+from lexstore.wsd import evidence, weights
+exec({a_query!r}, vars(words))
+exec({a_provider!r}, vars(evidence))
+weights.UNTRAINED.evidence["is_first"] = [99] * 4
+print(lexstore.connect().disambiguate("She took her savings to the bank.")[-1].synset)
+main()
+"""
+    printed = subprocess.check_output(
+        [sys.executable, "-P", "-c", program, "definitions", "violin", "--pos", "n", "--csv"],
+        env=os.environ | {"LEXSTORE_URL": starter.database.server.url},
+        text=True,
+    )
+    assert printed.startswith("bank.n.01\nsynset,text\nviolin.n.01,")

@@ -39,6 +39,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 _README = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst))?", re.IGNORECASE)
 _COMPANIONS = (".json", ".yaml", ".yml", ".md", ".html", ".pdf", ".bib")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+_LONGEST_NAME = 255
 
 
 @dataclass
@@ -226,7 +227,11 @@ def open_source(path: AnyPath, encoding: str = "utf-8") -> Iterator[Source]:
 
 def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
     several = [paths] if isinstance(paths, str | PathLike) else paths
-    return [Path(path).expanduser() for path in several]
+    found = [Path(path).expanduser() for path in several]
+    for path in found:
+        if any(len(part) > _LONGEST_NAME for part in path.parts):
+            raise BadFile(f"{path!s:.40}...", "this is text, where the name of a file is needed")
+    return found
 
 
 def files_under(path: Path) -> list[Path]:

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
-from lexstore.errors import InvalidOption, LimitExceeded
+from lexstore.errors import InvalidOption, LimitExceeded, PermissionDenied, UnknownModel
 from lexstore.storage.catalog import Catalog, ModelReplaced
 
 from .request import Options, request_from, resolve
@@ -45,7 +45,11 @@ class Route:
     def refresh(self) -> None:
         """Look the model names up again, and start over if they now mean other models."""
         asked = monotonic()
-        resolved = resolve(self._catalog, self._options)
+        try:
+            resolved = resolve(self._catalog, self._options)
+        except (UnknownModel, PermissionDenied):
+            self._catalog.forget_dropped()
+            raise
         if resolved != self._resolved:
             try:
                 self.request = request_from(self._catalog, resolved)

@@ -165,9 +165,18 @@ class Session:
         return Explanation(*row)
 
     @delays_forks
-    def preload(self, measure: str, model: ModelRef | None = None, **options: Any) -> None:
+    def preload(
+        self,
+        measure: MeasureName,
+        model: ModelName = None,
+        pos: Pos = None,
+        lang: Lang = None,
+        pos_b: PosB = None,
+        lang_b: LangB = None,
+        exact: Exact = False,
+    ) -> None:
         """Read a measure's models into memory now, rather than when queries have made it pay."""
-        self.routes.fresh(*Options(measure, model, **options)).in_memory()
+        self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact).in_memory()
 
     def model_label(self, measure: str, model: ModelRef | None = None, **options: Any) -> str:
         """The names of the models that a query with these options would use."""

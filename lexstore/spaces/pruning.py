@@ -1,5 +1,6 @@
 """Finds likely neighbours through the strongest cells only, and then scores those exactly."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from lexstore.measures import find_measure
 
 from .counts import Matrix
 from .heaps import best_first
-from .space import Rows
+from .space import MAGNITUDE, SQUARES, Rows
 from .tiles import Problem
 from .traversal import for_measure, score, score_pairs, term
 
@@ -19,6 +20,7 @@ _FEWEST_CANDIDATES = 100
 _WORDS_A_FEATURE = 3  # a word keeps a third as many features as a feature keeps words
 _WORDS_A_LINE_FIT = 64
 _GROUPS_A_CANDIDATE = 4
+_VECTOR_WIDTH = 64  # a multiple of what one instruction of the processor takes
 
 
 class Pruned(NamedTuple):
@@ -30,10 +32,10 @@ class Pruned(NamedTuple):
     @classmethod
     def of(cls, problem: Problem, prune: int) -> "Pruned":
         matrix, reverse = problem.matrix, problem.matrix.T.tocsr()
-        norms = np.sqrt(problem.totals[0] + 1e-30).astype(np.float32)
+        norms = np.sqrt(problem.totals[SQUARES] + 1e-30).astype(np.float32)
         # Probabilities are already on one scale.
         scales = 1 / norms if matrix.dtype == np.float32 else np.ones(len(norms))
-        strong_rows = _strongest(matrix, np.ones(matrix.shape[1]), -(-prune // _WORDS_A_FEATURE))
+        strong_rows = _strongest(matrix, np.ones(matrix.shape[1]), ceil(prune / _WORDS_A_FEATURE))
         return cls(problem, Rows.of(matrix), strong_rows, _strongest(reverse, scales, prune))
 
 
@@ -54,14 +56,16 @@ def search_pruned(pruned: Pruned, words: range) -> tuple[Floats, Array]:
     measure, size = find_measure(problem.measure), len(problem.ranks)
     sign = -1.0 if measure.is_distance else 1.0
     wanted = min(max(_CANDIDATES_A_NEIGHBOR * problem.k, _FEWEST_CANDIDATES), size)
-    groups = min(64 * -(-_GROUPS_A_CANDIDATE * wanted // 64), size)
+    # Words are dealt into groups. The best `wanted` estimates are at least as high as the peak of
+    # the group that comes in that place, so only the groups above it need a second look.
+    groups = min(_round_up(_GROUPS_A_CANDIDATE * wanted, _VECTOR_WIDTH), size)
     candidates = np.full((len(words), max(wanted * 5 // 4, problem.k)), -1)
-    slopes, bases, sums = np.zeros((3, groups * -(-size // groups)), np.float32)
+    slopes, bases, sums = np.zeros((3, _round_up(size, groups)), np.float32)
     bases[size:] = -np.inf
     peaks = np.empty(groups, np.float32)
     for start in range(0, len(words), _WORDS_A_LINE_FIT):
         some = words[start : start + _WORDS_A_LINE_FIT]
-        typical = some[np.argsort(problem.totals[1, some])[len(some) // 2]]
+        typical = some[np.argsort(problem.totals[MAGNITUDE, some])[len(some) // 2]]
         facts = problem.totals, problem.words, sign
         for_measure(_fit_lines, measure)(pruned.rows, typical, *facts, slopes, bases)
         for row, word in enumerate(some, start):
@@ -78,6 +82,10 @@ def search_pruned(pruned: Pruned, words: range) -> tuple[Floats, Array]:
     closeness = np.full(candidates.shape, -np.inf)
     closeness[rows, places] = np.where(np.isnan(scores), -np.inf, sign * scores)
     return best_first(closeness, problem.ranks[candidates], problem.k)
+
+
+def _round_up(number: int, unit: int) -> int:
+    return unit * ceil(number / unit)
 
 
 def _fit_lines(

@@ -11,6 +11,9 @@ from lexstore.storage.catalog import Catalog, Model
 
 from .counts import Matrix
 
+# The rows of `Vectors.totals`. The last holds 0, or NaN for a word with no features and no scores.
+SQUARES, MAGNITUDE, POSITIVE, BLANK = range(4)
+
 
 class Rows(NamedTuple):
     """Sparse rows as kernels take them: with unsigned indices, which need no check for a sign."""
@@ -29,17 +32,18 @@ class Vectors:
     """What a measure compares. Get one with `catalog.load(Vectors, model, on_probabilities)`."""
 
     def __init__(self, catalog: Catalog, model: Model, on_probabilities: bool) -> None:
-        totals = catalog.read(model, "lex_space.word", "squares", "magnitude", "positive", "count")
+        squares, magnitude, positive, count = catalog.read(
+            model, "lex_space.word", "squares", "magnitude", "positive", "count"
+        )
         self.matrix = (
             read_counts(catalog, model) if on_probabilities else read_weights(catalog, model)
         )
         if on_probabilities:
-            self.matrix.data /= np.repeat(totals[3], np.diff(self.matrix.indptr))
+            self.matrix.data /= np.repeat(count, np.diff(self.matrix.indptr))
         self.matrix.eliminate_zeros()
         self.rows = Rows.of(self.matrix)
-        # The last line is 0 for a word that has features, and NaN to leave its scores undefined.
         blank = np.where(np.diff(self.matrix.indptr) > 0, 0.0, np.nan)
-        self.totals: Floats = np.array([*totals[:3], blank])
+        self.totals: Floats = np.array([squares, magnitude, positive, blank])
 
     @cached_property
     def reverse(self) -> Rows:

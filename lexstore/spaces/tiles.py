@@ -87,8 +87,10 @@ def _search_tile(
     size = dense.shape[1]
     shared, shared_b = np.zeros(size), np.zeros(size)
     closeness, tile_floors = np.empty(size), heaps.floors[first:]
-    wanted = np.zeros(size + 7, np.uint8)
-    any_wanted = wanted[: len(wanted) // 8 * 8].view(np.uint64)
+    # Few words are wanted, so their flags are tested eight at a time, as one number.
+    any_wanted = np.zeros(size // 8 + 1, np.uint64)
+    wanted = any_wanted.view(np.uint8)
+    # The word's dense features and values, with room to fill up the last four.
     own_rows, own = np.zeros(len(dense) + 4, np.uint32), np.zeros(len(dense) + 4)
     for word in range(first if symmetric else 0, len(ranks)):
         count = 0
@@ -110,8 +112,8 @@ def _search_tile(
                     shared_b[holder] += second
 
         # Four features at a time, which spares most loads and stores of the sums.
-        own[count] = own[count + 1] = own[count + 2] = own_rows[count] = 0
-        own_rows[count + 1] = own_rows[count + 2] = 0
+        for spare in range(count, count + 3):
+            own[spare], own_rows[spare] = 0, 0
         for at in range(0, count, 4):
             x0, x1, x2, x3 = own[at], own[at + 1], own[at + 2], own[at + 3]
             r0, r1, r2, r3 = own_rows[at], own_rows[at + 1], own_rows[at + 2], own_rows[at + 3]

@@ -9,7 +9,7 @@ from lexstore.kernels import Function, compiled
 from lexstore.measures import Measure
 from lexstore.measures.vector import VectorPair
 
-from .space import Rows
+from .space import BLANK, MAGNITUDE, POSITIVE, SQUARES, Rows
 
 _SQRT = np.sqrt
 
@@ -42,15 +42,15 @@ def score(
     pair = VectorPair(
         shared,
         shared_b,
-        totals_a[0, a],
-        totals_b[0, b],
-        totals_a[1, a],
-        totals_b[1, b],
-        totals_a[2, a],
-        totals_b[2, b],
+        totals_a[SQUARES, a],
+        totals_b[SQUARES, b],
+        totals_a[MAGNITUDE, a],
+        totals_b[MAGNITUDE, b],
+        totals_a[POSITIVE, a],
+        totals_b[POSITIVE, b],
         np.float64(words),
     )
-    return formula(pair) + totals_a[3, a] + totals_b[3, b]  # type: ignore[no-any-return]
+    return formula(pair) + totals_a[BLANK, a] + totals_b[BLANK, b]  # type: ignore[no-any-return]
 
 
 def score_pairs(

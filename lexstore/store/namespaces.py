@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from lexstore.loaders.paraphrases import load_paraphrases
     from lexstore.loaders.patterns import load_patterns
     from lexstore.loaders.pedersen import load_ic
-    from lexstore.loaders.space import load_space
+    from lexstore.loaders.space import load_space, load_texts
     from lexstore.loaders.starter import load_starter
     from lexstore.loaders.vectors import load_vectors
     from lexstore.loaders.wordnet import load_wordnet
@@ -66,11 +66,16 @@ class Namespace:
         """Where each member is, as module:function."""
         raise NotImplementedError
 
+    @staticmethod
+    def python_paths() -> dict[str, str]:
+        """The further members that take objects, and so have no command."""
+        return {}
+
     def __dir__(self) -> list[str]:
-        return list(self.paths())
+        return [*self.paths(), *self.python_paths()]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name not in (paths := self.paths()):
+        if name not in (paths := self.paths() | self.python_paths()):
             raise AttributeError(f"No {name!r}. Choose from: {', '.join(sorted(paths))}.")
         return Bound(pkgutil.resolve_name(paths[name]), self._store)
 
@@ -84,12 +89,17 @@ class Loaders(Namespace):
 
         return {point.name: point.value for point in entry_points(group=LOADER_GROUP)}
 
+    @staticmethod
+    def python_paths() -> dict[str, str]:
+        return {"texts": "lexstore.loaders.space:load_texts"}
+
     if TYPE_CHECKING:
         wordnet = Bound(load_wordnet)
         lemmas = Bound(load_lemmas)
         ic = Bound(load_ic)
         counts = Bound(load_counts)
         space = Bound(load_space)
+        texts = Bound(load_texts)
         features = Bound(load_features)
         vectors = Bound(load_vectors)
         links = Bound(load_links)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from lexstore.errors import PermissionDenied
 from lexstore.storage.database import stamp
 from lexstore.storage.database.pool import Database
 from lexstore.storage.database.servers import find_server
@@ -19,7 +20,11 @@ def connect(url: "str | Engine | None" = None, *, embedded: bool = True) -> Stor
     """
     store = Store(Database(find_server(url, embedded)))
     if store.database.server.embedded is None:
-        stamp.require_current(store.database)
+        try:
+            stamp.require_current(store.database)
+        except PermissionDenied:
+            store.catalog.forget_dropped()  # what the role cached while it had access
+            raise
         return store
     if stamp.stored_stamp(store.database) != stamp.client_stamp():
         _install(store.database, if_changed=True)

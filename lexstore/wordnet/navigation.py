@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -167,12 +167,20 @@ class Wordnet:
         return sorted({row[1] for row in self._relation_rows()})
 
     @cached_property
-    def _ancestry(self) -> tuple[list[int], list[int], list[int], list[int]]:
+    def _ancestry(self) -> "_Ancestry":
         hierarchy = self._catalog.load(read_hierarchy, self._wordnet)
         closure = hierarchy.ancestors
         arrays = closure.starts, closure.values, hierarchy.distances, hierarchy.depths
-        starts, ancestors, distances, depths = (array.tolist() for array in arrays)
-        return starts, ancestors, distances, depths
+        return _Ancestry(*(array.tolist() for array in arrays))
+
+
+class _Ancestry(NamedTuple):
+    """A `Hierarchy` as lists, which give up single values faster."""
+
+    starts: list[int]
+    ancestors: list[int]
+    distances: list[int]
+    depths: list[int]
 
 
 class Synset:
@@ -207,7 +215,7 @@ class Synset:
     @property
     def max_depth(self) -> int | None:
         """The most edges to a top synset."""
-        return None if self.depth is None else self.wordnet._ancestry[3][self._id] - 1
+        return None if self.depth is None else self.wordnet._ancestry.depths[self._id] - 1
 
     def senses(self) -> list["Sense"]:
         """The sense of each lemma."""
@@ -265,7 +273,7 @@ class Synset:
 
     def lowest_common_hypernyms(self, other: "Synset") -> list["Synset"]:
         """The deepest of the ancestors that two synsets share."""
-        depths, size = self.wordnet._ancestry[3], self.wordnet._lexicon.size
+        depths, size = self.wordnet._ancestry.depths, self.wordnet._lexicon.size
         shared = (self._distances().keys() & other._distances().keys()) - {size}
         deepest = max((depths[each] for each in shared), default=0)
         return [self.wordnet._synsets[each] for each in sorted(shared) if depths[each] == deepest]

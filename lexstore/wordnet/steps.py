@@ -82,7 +82,10 @@ def edges_by_kind(
 def step_columns(
     edges: Mapping[str, Edges], size: int, weights: Mapping[str, float] = WEIGHTS
 ) -> dict[str, Ragged]:
-    """Each synset's steps, the likeliest first. A cost is 1 over a probability."""
+    """Each synset's steps, the likeliest first. A cost is 1 over a probability.
+
+    Antonyms have columns of their own while edges are summed, and are stored as `~id`.
+    """
     from scipy.sparse import coo_array
 
     weighted = np.concatenate([weights[kind] * each.weights for kind, each in edges.items()])

@@ -1,15 +1,16 @@
 """One interface to every method."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import compress, pairwise
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lexstore.base.arrays import Floats, Ragged
-from lexstore.errors import LimitExceeded, check_choice
+from lexstore.errors import InvalidOption, LimitExceeded, check_choice
 from lexstore.parameters import ModelRef
 from lexstore.scoring.query import Rows
 from lexstore.scoring.request import Options, find_request
@@ -87,6 +88,8 @@ class Disambiguator:
         text_column: str | None = None,
     ) -> Text:
         """Raw text, or a file."""
+        if not isinstance(source, str | PathLike | Iterable):
+            raise InvalidOption(f"Expected a text or a Path, and got {source!r:.40}.")
         if not isinstance(source, str):
             return read_text(
                 source, self.annotator, encoding, format=format, text_column=text_column

@@ -1,7 +1,7 @@
 """What a wordnet alone says for each sense of a target: priors, grammar, walks and glosses.
 
 Each provider gives a number for every candidate. Stored models hold weights by the providers' keys,
-so a provider never changes: a better one is added beside it, with the next `version`.
+so a provider never changes: a better one is added below it, with the next `version`.
 """
 
 from collections.abc import Callable, Iterable
@@ -26,8 +26,10 @@ NEWEST: dict[str, str] = {}  # the key of each name's last version
 
 def provider(name: str, version: int = 1) -> Callable[[Provider], Provider]:
     def register(provide: Provider) -> Provider:
-        NEWEST[name] = name if version == 1 else f"{name}@{version}"
-        PROVIDERS[NEWEST[name]] = provide
+        key = name if version == 1 else f"{name}@{version}"
+        if key in PROVIDERS or (version > 1) != (name in NEWEST):
+            raise ValueError(f"{key} must be new, and come after any earlier versions of itself.")
+        PROVIDERS[key], NEWEST[name] = provide, key
         return provide
 
     return register

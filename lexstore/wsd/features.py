@@ -11,7 +11,7 @@ from lexstore.corpus.tags import POS_OF_TAG
 
 from .text import Text
 
-FEATURES_VERSION = 1  # of these and of `ranker.instances_of`, which each model records
+FEATURES_VERSION = "1"  # of these and of `ranker.instances_of`, which each model records
 BAG_REACH = 50  # tokens to each side, within the sentence
 
 

@@ -47,6 +47,11 @@ class Lemmatized(NamedTuple):
     is_content: bool  # and the wordnet has it
 
 
+class _Reading(NamedTuple):
+    frequency: float
+    lemma: str
+
+
 class Annotator:
     """Get one with `catalog.load(Annotator, wordnet, lexicon)`."""
 
@@ -141,16 +146,18 @@ class Annotator:
             readings = self._readings(given) or self._readings(word)
             is_content = tag in POS_OF_TAG and bool(readings) and not self._is_stop(word)
             if is_content and POS_OF_TAG[tag] not in readings:
-                tag = TAG_OF_POS[max(readings, key=lambda pos: readings[pos][0])]
+                tag = TAG_OF_POS[max(readings, key=lambda pos: readings[pos].frequency)]
             lemma = (
-                readings[POS_OF_TAG[tag]][1] if POS_OF_TAG.get(tag) in readings else given or word
+                readings[POS_OF_TAG[tag]].lemma
+                if POS_OF_TAG.get(tag) in readings
+                else given or word
             )
             yield Lemmatized(start, start + 1, lemma, tag, is_content)
             start += 1
 
     def lemma(self, form: str, tag: str) -> str:
         word = normalize(form)
-        return self._readings(word).get(POS_OF_TAG.get(tag, ""), (0, word))[1]
+        return self._readings(word).get(POS_OF_TAG.get(tag, ""), _Reading(0, word)).lemma
 
     def _is_stop(self, word: str) -> bool:
         return word in ENGLISH if self._is_english else len(word) < 3
@@ -162,17 +169,17 @@ class Annotator:
         # "Sat on" or "in the air" is seldom the idiom, unless tagged texts have shown it.
         is_plain = self._is_english and not {tags[0], tags[-1]}.isdisjoint(("ADP", "DET"))
         fitting = (pos for pos in (*own, "r", "a") if pos in readings)
-        return next((pos for pos in fitting if not is_plain or readings[pos][0] >= 3), None)
+        return next((pos for pos in fitting if not is_plain or readings[pos].frequency >= 3), None)
 
-    def _find_readings(self, word: str) -> dict[str, tuple[float, str]]:
+    def _find_readings(self, word: str) -> dict[str, _Reading]:
         """For each part of speech, the frequency and spelling of the word's likeliest lemma."""
-        readings: dict[str, tuple[float, str]] = {}
+        readings: dict[str, _Reading] = {}
         for lemma, pos in self._lexicon.index.base_forms(word):
             senses = self._lexicon.index.own_senses(lemma, pos)
             frequency = sum(self._tag_counts[sense] + 0.3 for sense in senses)
             frequency *= 1 if lemma == word else 0.3 if pos != "v" or word[-1] == "s" else 1
-            if pos in TAG_OF_POS and frequency > readings.get(pos, (0, ""))[0]:
-                readings[pos] = frequency, lemma
+            if pos in TAG_OF_POS and frequency > readings.get(pos, _Reading(0, "")).frequency:
+                readings[pos] = _Reading(frequency, lemma)
         return readings
 
     def guess_tags(self, forms: Sequence[str]) -> list[str]:

@@ -32,7 +32,7 @@ def read_weights(catalog: Catalog, model: Model) -> Weights:
     """A model uses the evidence that it was trained with, and none that came later."""
     evidence = model.details.get("evidence", {})
     if (
-        model.details.get("feature_version", 1) != FEATURES_VERSION
+        model.details.get("feature_version", "1") != FEATURES_VERSION
         or evidence.keys() - PROVIDERS.keys()
     ):
         raise SchemaMismatch(

@@ -287,3 +287,13 @@ def test_cached_arrays_are_refused_and_deleted_once_access_is_gone(group, tmp_pa
     with pytest.raises(UnknownModel):
         group.reader.catalog.read(model, "lex_wordnet.synset", "definition")
     assert not list(tmp_path.glob("arrays/*"))
+
+
+def test_a_revoked_role_loses_its_cached_arrays(group, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXSTORE_CACHE", str(tmp_path))
+    group.reader.preload("path")
+    assert list(tmp_path.glob("arrays/*"))
+    group.owner.revoke("reader")
+    with pytest.raises(PermissionDenied):
+        lexstore.connect(group.url("reader"))
+    assert not list(tmp_path.glob("arrays/*"))

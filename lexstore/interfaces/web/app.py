@@ -33,7 +33,7 @@ def create_app(store: Store, token: str | None = None, hosts: Collection[str] = 
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (errors.Error, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(Guard, {"localhost", "127.0.0.1", *map(str.lower, hosts)}, token)
+    app.add_middleware(Guard, hosts={"localhost", "127.0.0.1", *map(str.lower, hosts)}, token=token)
     return app
 
 

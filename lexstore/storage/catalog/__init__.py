@@ -5,13 +5,13 @@ import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from uuid import UUID
 
 from lexstore.base.forks import this_thread
-from lexstore.errors import UnknownModel
+from lexstore.errors import Error, PermissionDenied, UnknownModel
 from lexstore.kernels import WORKER_PREFIX
 from lexstore.storage.database.pool import ONE_SNAPSHOT, Database
 from lexstore.storage.database.servers import Connection
@@ -87,9 +87,10 @@ class Catalog:
             connection.execute("SELECT lex_catalog.require_writer()")
             yield connection
         self.on_change()
-        self.forget_dropped()
-        if self.database.server.embedded and before - self._present():
-            compact(self.database)
+        with suppress(Error):  # the change is committed, whatever befalls the tidying
+            self.forget_dropped()
+            if self.database.server.embedded and before - self._present():
+                compact(self.database.server)
 
     @contextmanager
     def new_model(
@@ -183,7 +184,11 @@ class Catalog:
             gc.collect()  # a few objects in cycles hold the arrays, and seldom set it off
 
     def _present(self) -> set[UUID]:
-        return {uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")}
+        """The models that this role can read: none, once its access is revoked."""
+        try:
+            return {uuid for (uuid,) in self.database.query("SELECT uuid FROM lex_catalog.model")}
+        except PermissionDenied:
+            return set()
 
     def _select(self, clause: str, arguments: Sequence[Any] = ()) -> list[Model]:
         return [Model(*row) for row in self.database.query(f"{SELECT_MODELS} {clause}", arguments)]

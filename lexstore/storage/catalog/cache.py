@@ -19,9 +19,9 @@ from uuid import UUID
 
 import platformdirs
 
+from lexstore.digest import code_digest
 from lexstore.errors import InvalidOption
 from lexstore.storage.database import settings
-from lexstore.storage.database.stamp import client_stamp
 
 Value = TypeVar("Value")
 
@@ -44,9 +44,11 @@ class ArrayCache:
 
     def get(self, models: Iterable[UUID], key: str, make: Callable[[], Value]) -> Value:
         """The kept value, or else `make()`, which is then kept."""
-        if self._limit <= 0 or not self._is_private():
+        if not self._is_private():
             return make()
-        code = _digest(f"{key} {client_stamp().digest} {sys.prefix}")
+        with suppress(OSError):
+            self._shrink_to(self._limit)  # which may have been lowered
+        code = _digest(f"{key} {code_digest().hex()} {sys.prefix}")
         file = self._root / f"{self._store}.{'+'.join(each.hex for each in models)}.{code}"
         with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
             return cast(Value, _open(file))
@@ -72,6 +74,8 @@ class ArrayCache:
         return False
 
     def _keep(self, file: Path, value: Any) -> None:
+        if self._limit <= 0:
+            return
         arrays: list[pickle.PickleBuffer] = []
         outline = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
         parts = [memoryview(outline), *(each.raw() for each in arrays)]
@@ -79,7 +83,7 @@ class ArrayCache:
         if size > min(self._limit, shutil.disk_usage(self._root).free / 4):
             return
         self._shrink_to(self._limit - size)
-        descriptor, unfinished = tempfile.mkstemp(dir=self._root)
+        descriptor, unfinished = tempfile.mkstemp(prefix=f"{file.name}.", dir=self._root)
         try:
             with os.fdopen(descriptor, "wb") as out:
                 _write(parts, out)

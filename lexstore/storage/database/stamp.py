@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexstore.base.release import RELEASE
+from lexstore.digest import code_digest
 from lexstore.errors import Error, PermissionDenied, SchemaMismatch
 
 from . import settings
@@ -19,7 +20,7 @@ LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('lexstore schema'))"
 class Stamp(NamedTuple):
     revision: str  # of the tables
     release: str
-    digest: str  # of all the code, since any module may feed the SQL templates or a cache
+    digest: str  # of all the code, since any module may feed the SQL templates
 
     @property
     def age(self) -> tuple[int, ...]:
@@ -41,10 +42,9 @@ def package_folder(name: str) -> Path:
 @cache
 def client_stamp() -> Stamp:
     revisions = package_folder("migrations").glob("versions/r[0-9]*.py")
-    digest = hashlib.sha256()
-    for folder, pattern in ((package_folder("sql"), "*.sql"), (Path(__file__).parents[2], "*.py")):
-        for file in sorted(folder.rglob(pattern)):
-            digest.update(file.read_bytes())
+    digest = hashlib.sha256(code_digest())
+    for file in sorted(package_folder("sql").glob("*.sql")):
+        digest.update(file.read_bytes())
     return Stamp(max(file.name[1:5] for file in revisions), RELEASE, digest.hexdigest())
 
 

@@ -139,6 +139,11 @@ def _walk(
     visited: Array,
     visits: Floats,
 ) -> None:
+    """Columns 0 and 1 hold mass without and with signs. A step to an antonym has the id `~id`.
+
+    A synset is always written to the end of a list, which grows only if the synset is new to it.
+    A branch there would be unpredictable, and slow.
+    """
     room = len(synsets) + _MOST_VISITED
     reached, places, masses = (
         np.empty(room, np.uint32),
@@ -163,7 +168,9 @@ def _walk(
                 for side in range(2):
                     masses[i, side], arriving[synset, side] = arriving[synset, side], 0
                     totals[synset, side] += step_weights[step] * masses[i, side]
-            leaving, count = count * (step < len(step_weights) - 1), 0
+            if step == len(step_weights) - 1:
+                break
+            leaving, count = count, 0
             for i in range(leaving):
                 mass, signed = masses[i, 0], masses[i, 1]
                 for edge in range(first_steps[places[i]], first_steps[places[i] + 1]):
