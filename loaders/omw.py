@@ -85,11 +85,15 @@ def _read(source: Source, lang: str | None) -> Contents:
         if (place := places.setdefault(label, len(places))) == len(contents.synsets):
             contents.synsets.append(SynsetEntry(label, label[-1], label, line=number))
         synset, field = contents.synsets[place], field.lower()
-        values = (
-            rest.split("\t") if separator == "\t" else next(csv.reader([rest], delimiter=separator))
-        )
-        # A definition or example has its number in front.
-        text = separator.join(values[field != "lemma" and len(values) > 1 :]).strip(f"{separator} ")
+        if separator == "\t" and not line.startswith('"'):  # a quote is then part of the text
+            values = rest.split("\t")
+        else:
+            values = next(csv.reader([rest], delimiter=separator))
+        if field == "lemma":
+            values = [value for value in values if value.strip()][:1]  # the rest are remarks
+        elif len(values) > 1:
+            values = values[1:]  # a definition or example has its number in front
+        text = separator.join(values).strip(f"{separator} ")
         if field == "def":
             synset.definition = f"{synset.definition}; {text}" if synset.definition else text
         elif field == "exe":

@@ -102,7 +102,7 @@ def overlaps(
 @query()
 def proofread(
     store: Session,
-    text: Annotated[str | Path, "A text.", Use.PASSAGE],
+    text: Annotated[str | Path, "A file of raw text.", Use.PASSAGE],
     measure: MeasureName = PROOFREADING_MEASURE,
     model: ModelName = None,
     threshold: Annotated[

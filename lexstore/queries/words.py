@@ -99,6 +99,11 @@ def lookup(
     rows = store.database.query(_SENSES, [text_of(word), pos, model, lang, bool(exact), lexicon])
 
     def explain() -> None:
+        if (pos or exact) and (others := lookup(store, word, None, model, lang)):
+            found = ", ".join(dict.fromkeys(f"{each.lemma} ({each.pos})" for each in others))
+            raise UnknownWord(
+                f'{lexicon} has "{word}" only as {found}. Leave out --pos or --exact.'
+            )
         raise UnknownWord(
             f'"{word}" is not in {lexicon}. Check its spelling, or name another model.'
         )

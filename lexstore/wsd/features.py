@@ -1,5 +1,6 @@
 """What stands around each target, as 32-bit hashes. Stored models depend on these exact values."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from zlib import crc32
@@ -35,10 +36,14 @@ def mixed(kind: int, *parts: Array) -> Array:
     return (state >> np.uint64(32)).astype(np.uint32)
 
 
+def _folded(form: str) -> str:
+    return unicodedata.normalize("NFC", form).lower()
+
+
 class Surroundings:
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.forms, self.tags = hashes(form.lower() for form in text.forms), hashes(text.tags)
+        self.forms, self.tags = hashes(map(_folded, text.forms)), hashes(text.tags)
 
     def at(self, values: Array, offsets: Array | int) -> Array:
         """The value of the token so far from each target, or 0 outside its sentence."""

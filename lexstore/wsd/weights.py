@@ -37,7 +37,7 @@ def read_weights(catalog: Catalog, model: Model) -> Weights:
     ):
         raise SchemaMismatch(
             f"Model {model.name} was trained by lexstore {model.release}, on evidence that this "
-            "release lacks. Install that release or a later one, or train the model again."
+            "release lacks. Upgrade lexstore, train it again, or name a wordnet as the model."
         )
     if not evidence:
         return UNTRAINED

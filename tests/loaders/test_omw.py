@@ -64,6 +64,15 @@ def test_a_stray_row_is_reported_and_the_rest_loads(load, capsys):
     assert "expected a row such as" in capsys.readouterr().err
 
 
+def test_quotes_and_remarks_from_a_spreadsheet_are_no_part_of_a_lemma(load):
+    rows = ["00000003-n", "rus:lemma", "холм"]
+    versions = {
+        load("\t".join(cells), f"saved{number}").version
+        for number, cells in enumerate([rows, [*rows, "checked"], [f'"{cell}"' for cell in rows]])
+    }
+    assert len(versions) == 1
+
+
 def test_a_file_for_another_edition_is_refused(load):
     with pytest.raises(lexstore.BadFile, match=r"line 2: .* another edition"):
         load(RUSSIAN.replace("00000003", "00000033"))

@@ -24,8 +24,10 @@ class Suggestion(NamedTuple):
 def suggest_hypernyms(
     store: Session, word: str, model: ModelRef | None, wordnet: ModelRef | None, pos: str, k: int
 ) -> list[Suggestion]:
-    if pos not in ("n", "v") or k < 0:
-        raise InvalidOption("Only nouns and verbs have hypernyms, and k cannot be negative.")
+    if pos not in ("n", "v"):
+        raise InvalidOption("Only nouns and verbs have hypernyms.")
+    if k < 0:
+        raise InvalidOption("k cannot be negative.")
     return vote(open_wordnet(store, wordnet), voters(store, word, model, pos), pos)[:k]
 
 

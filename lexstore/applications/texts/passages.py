@@ -32,7 +32,7 @@ class Passages(NamedTuple):
         parts = [Run(run.entries, run.begins) for run in runs]
         if len(reader.document_names) < 2:
             raise InvalidOption(
-                "There are not two documents with words to compare. Name a folder of texts."
+                "There are not two documents with words to compare. Give two texts or more."
             )
         entries, begins, *_ = Run.join(parts)
         forms, numbers = (

@@ -52,9 +52,10 @@ def overlap(answer: Answer) -> Table:
 
 
 def place(answer: Answer) -> Table:
-    found = answer.result
-    found[:] = [each._replace(neighbors=each.neighbors[:_NEIGHBORS_SHOWN]) for each in found]
-    return plain(answer)
+    table = plain(answer)
+    at = table.columns.index("neighbors")
+    shortened = [(*row[:at], row[at][:_NEIGHBORS_SHOWN], *row[at + 1 :]) for row in table.rows]
+    return replace(table, for_people=lambda: show(replace(table, rows=shortened)))
 
 
 def proofread(answer: Answer) -> Table:
