@@ -11,7 +11,6 @@ import lexstore
 from harness import LEXSTORE, duration, process, rate, seconds
 
 SIZE, DIMENSIONS, MODEL = 400_000, 300, "bench-vectors"
-OURS = f"import lexstore; lexstore.connect().preload('cosine', '{MODEL}')"
 GENSIM = "import sys, gensim; gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1])"
 
 
@@ -35,8 +34,6 @@ def _vectors(bench):
     reading = process([sys.executable, "-c", GENSIM, file])[0]
     ours = process([LEXSTORE, "load", "vectors", MODEL, file, "--replace"])[0]
     bench.times("`load vectors`, 400,000 × 300 as text", ours, "gensim reading it", reading)
-    ours = process([sys.executable, "-c", OURS])[0]
-    bench.times("the stored model into a new process", ours, "gensim reading it", reading)
     file.unlink()
 
     peer, store, queries = KeyedVectors(DIMENSIONS), bench.store, words[:100]

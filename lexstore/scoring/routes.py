@@ -29,6 +29,7 @@ FRESH_SECONDS = 0.5
 MAX_MATRIX_CELLS = 25_000**2  # 5 GB
 _BYTES_WORTH_A_SECOND = 500e6
 _MAX_ROUTES = 1000
+_QUICK_SECONDS = 0.001
 _OPTIONS = "%s, %s, %s, %s, %s, %s, %s"
 
 
@@ -174,6 +175,16 @@ class Routes(dict[tuple[Any, ...], Route]):
     def expire(self) -> None:
         for route in list(self.values()):
             route.fresh_until = 0.0
+
+    def answers_at_once(self, *options: Any) -> bool:
+        """Whether a pair can be scored with no wait for the server, for a load or for a walk."""
+        route = self.get(options)
+        return bool(
+            route
+            and route.scorer
+            and route.request.engine.seconds_a_pair < _QUICK_SECONDS
+            and route.fresh_until > monotonic() + _QUICK_SECONDS
+        )
 
     def fresh(self, *options: Any) -> Route:
         route = self.get(options) or Route(self._catalog, Options(*options))

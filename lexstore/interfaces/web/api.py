@@ -91,16 +91,18 @@ def _as_route(
 ) -> Callable[[Request], Awaitable[Response]]:
     """The route reads its own parameters: FastAPI would take longer over that than all the rest."""
 
-    def respond(given: Any) -> Response:
+    def validated(given: Any) -> dict[str, Any]:
         known = model.model_fields
         if isinstance(given, dict) and (unknown := given.keys() - known):
             raise InvalidOption(
                 f"Unknown parameter {min(unknown)[:40]!r}. Choose from: {', '.join(known)}."
             )
         try:
-            arguments = dict(model.model_validate(given))
+            return dict(model.model_validate(given))
         except ValidationError as error:
             raise InvalidOption(describe_faults(error.errors())) from None
+
+    def respond(arguments: dict[str, Any]) -> Response:
         format = arguments.pop("format")
         result = query.function(store, **arguments)
         result = query.tabulate(result, arguments) if query.tabulate else result
@@ -119,8 +121,13 @@ def _as_route(
         else:
             named = request.query_params
             given = {key: named.getlist(key) if key in lists else named[key] for key in named}
-        # Even from memory, an answer may have to wait for a walk or for a kernel to compile.
-        return await asyncio.to_thread(respond, given)
+        arguments = validated(given)
+        # Handing one quick score to a thread would take longer than all the rest of its request.
+        if query.route == "similarity" and store.routes.answers_at_once(
+            *(arguments[name] for name in Options._fields)
+        ):
+            return respond(arguments)
+        return await asyncio.to_thread(respond, arguments)
 
     return route
 
