@@ -89,7 +89,7 @@ def find_layout(source: Source, sample: Sequence[Row], roles: Sequence[Role]) ->
         return finder.layout()
     if finder.data_above():
         return _Finder(source, sample, roles, _header_over_numbers(sample)).layout()
-    if not _numeric_columns(finder.body):
+    if not finder.numeric:
         names = ",".join(used)
         raise source.error(
             f'"{names}" could be a header or a row of data. If it is a header, give --columns '
@@ -108,6 +108,7 @@ class _Finder:
         self._width = len(header.cells) if header else usual_width(self.body)[0]
         if header is None:  # shorter rows are titles, or are read later with empty cells
             self.body = [row for row in self.body if len(row.cells) >= self._width]
+        self.numeric = _numeric_columns(self.body)
 
     def layout(self) -> Layout:
         if self._header and (row := self.data_above()):
@@ -168,7 +169,7 @@ class _Finder:
                 words = set(re.findall(r"[^\W_]+", cell.casefold()))
                 places += [place] * (bool(words & {*role.headings}) and not words & _SPREADS)
         if role.values:  # a column `pos` of numbers holds positions
-            places = [place for place in places if place not in _numeric_columns(self.body)]
+            places = [place for place in places if place not in self.numeric]
         if len(places) > 1:
             raise self._question(role, f"several columns could hold the {role.name}")
         return places[0] if places else None
@@ -177,7 +178,7 @@ class _Finder:
         """Unnamed roles take columns of their own kind, where just one choice makes sense."""
         if len(self._roles) == 1 and roles:  # with one role, a header cannot be told from data
             raise self._question(roles[0], f'has no column "{roles[0].headings[0]}"')
-        numeric = [place for place in _numeric_columns(self.body) if place in free]
+        numeric = [place for place in self.numeric if place in free]
         of_text = [role for role in roles if not role.is_number]
         of_numbers = [role for role in roles if role.is_number]
         if len(free) == len(roles) and numeric[-len(of_numbers) :] == free[len(of_text) :]:
@@ -226,7 +227,7 @@ class _Finder:
 
     def _is_identifier(self, place: int) -> bool:
         heading = self._header.cells[place] if self._header else None
-        is_numeric = place in _numeric_columns(self.body)
+        is_numeric = place in self.numeric
         return (
             is_numeric
             and heading is not None
