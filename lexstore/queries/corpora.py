@@ -6,6 +6,7 @@ from lexstore.base.words import normalize
 from lexstore.errors import UnknownWord
 from lexstore.parameters import Exact, K, ModelRef, NeighborSource, Pos
 from lexstore.scoring.query import Rows, query
+from lexstore.scoring.request import Options
 from lexstore.scoring.results import Neighbor
 from lexstore.scoring.session import Session
 from lexstore.scoring.terms import as_count, text_of
@@ -95,7 +96,7 @@ def analogy(
 ) -> Rows[Neighbor]:
     """A is to B as C is to what? From a vectors model; none if a word is unknown."""
     name = store.catalog.find(model, "vectors").name
-    found = store.routes.fresh("cosine", name, None, None, None, None, False).analogy(a, b, c, k)
+    found = store.routes.fresh(*Options("cosine", name)).analogy(a, b, c, k)
 
     def explain() -> None:
         for word in (a, b, c):

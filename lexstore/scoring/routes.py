@@ -123,10 +123,8 @@ class Route:
         words, k = list(map(text_of, (a, b, c))), as_count(k)
         if self._prefers_memory(self._pairs_in_a_search()):
             return self._from_memory(lambda scorer: scorer.analogy(*words, k=k))
-        started, statement = monotonic(), "SELECT word, score FROM lex.analogy(%s, %s, %s, %s, %s)"
-        rows = self._catalog.database.query(statement, [*words, self.request.model, k])
-        self._seconds_left -= monotonic() - started
-        return [Ranked(*row) for row in rows]
+        statement = "SELECT word, score FROM lex.analogy(%s, %s, %s, %s, %s)"
+        return [Ranked(*row) for row in self._timed(statement, *words, self.request.model, k)]
 
     def _pairs_in_a_search(self) -> int:
         """Dense vectors have no index, so the server compares the query with every one."""
@@ -152,8 +150,12 @@ class Route:
         )
 
     def _ask(self, statement: str, *arguments: Any) -> list[tuple[Any, ...]]:
+        return self._timed(statement, *arguments, *self._options)
+
+    def _timed(self, statement: str, *arguments: Any) -> list[tuple[Any, ...]]:
+        """Run a statement, and count its time towards reading the model into memory."""
         started = monotonic()
-        rows = self._catalog.database.query(statement, [*arguments, *self._options])
+        rows = self._catalog.database.query(statement, list(arguments))
         self._seconds_left -= monotonic() - started
         return rows
 

@@ -82,14 +82,15 @@ class Catalog:
     @contextmanager
     def changing(self) -> Iterator[Connection]:
         """A transaction that adds, drops or alters models."""
-        before = self._present()
+        # Only the embedded store is compacted, after a change that took a model away.
+        before = self._present() if self.database.server.embedded else set()
         with this_thread.in_call, self.database.long_transaction() as connection:
             connection.execute("SELECT lex_catalog.require_writer()")
             yield connection
         self.on_change()
         with suppress(Error):  # the change is committed, whatever befalls the tidying
             self.forget_dropped()
-            if self.database.server.embedded and before - self._present():
+            if before and before - self._present():
                 compact(self.database.server)
 
     @contextmanager
