@@ -2,23 +2,26 @@
 
 python fitting/senses.py SEMCOR DEVELOPMENT_XML
 
-The weights are the likeliest on SemCor, with each text's own counts held out. WordNet's order of
-senses comes from SemCor too, which flatters the priors, so those are then scaled by whichever
-factor does best on the development set. That is SemEval-2007; no other test set is read.
+The weights are the likeliest on SemCor, with each text's own counts held out. Each text is read
+whole, and its shorter sentences also alone, as users type them. WordNet's order of senses comes
+from SemCor too, which flatters the priors, so those are then scaled by whichever factor does best
+on the development set, read in both ways. That is SemEval-2007; no other test set is read.
 """
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 
 import lexstore
-from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
 from lexstore.base.words import PARTS_OF_SPEECH
 from lexstore.wsd.candidates import Candidates
-from lexstore.wsd.disambiguator import Disambiguator, winners
+from lexstore.wsd.confidence import ranking
+from lexstore.wsd.disambiguator import Disambiguator
 from lexstore.wsd.evidence import NEWEST, gather
 from lexstore.wsd.learning import examples_in
 from lexstore.wsd.ranker import exponentiated, pos_numbers, weigh_evidence
@@ -26,7 +29,7 @@ from lexstore.wsd.reading import read_text
 from lexstore.wsd.text import Text
 from lexstore.wsd.weights import UNTRAINED, UNTRAINED_FILE, Weights
 
-PRIORS = ("prior", "untagged", "rank", "synset_prior")
+SHORT_SENTENCE = 20  # tokens
 PRIOR_SCALES = (1.0, 0.8, 0.65, 0.5)
 RIDGE = 1.0
 
@@ -44,12 +47,16 @@ def likeliest_weights(evidence: Floats, is_right: Array, rivals: Ragged) -> Floa
     return minimize(loss_and_gradient, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B").x
 
 
+def as_lone_sentences(text: Text) -> Text:
+    return replace(text, document_starts=text.sentence_starts)
+
+
 def accuracy(weights: Weights, text: Text, untrained: Disambiguator) -> float:
     inventory = untrained.inventory
     choices = inventory.choices(text)
     scores = weigh_evidence(Candidates(inventory, text, choices), weights)
-    chosen, _ = winners(choices, exponentiated(scores, choices))
-    labels = map(inventory.label, chosen)
+    ranked = ranking(choices, exponentiated(scores, choices))
+    labels = map(inventory.label, ranked.choices[ranked.starts[:-1]])
     return np.mean(
         [label in each.answers for label, each in zip(labels, text.targets, strict=True)]
     )
@@ -62,28 +69,32 @@ def main(semcor: Path, development: Path) -> None:
         text = read_text(path, untrained.annotator, answers=True)
         return text.with_targets(target for target in text.targets if target.answers)
 
-    candidates, is_right, usable = examples_in(tagged(semcor), untrained.inventory)
-    evidence, pos = gather(candidates, NEWEST.values()), pos_numbers(candidates.text)[usable]
+    whole, is_right, usable = examples_in(tagged(semcor), untrained.inventory)
+    alone = replace(whole, text=as_lone_sentences(whole.text))
+    evidence = np.vstack([gather(each, NEWEST.values()) for each in (whole, alone)])
+    starts, stops = whole.text.sentences[:, usable]
+    targets = np.append(usable, usable[stops - starts <= SHORT_SENTENCE] + len(whole.text.targets))
+    rivals = Ragged(starts_of(np.tile(np.diff(whole.choices.starts), 2)), np.arange(len(evidence)))
+    pos = np.tile(pos_numbers(whole.text), 2)[targets]
     fitted = np.column_stack(
         [
-            likeliest_weights(
-                evidence, is_right, candidates.choices.positions(usable[pos == number])
-            )
+            likeliest_weights(evidence, np.tile(is_right, 2), rivals.take(targets[pos == number]))
             for number in range(len(PARTS_OF_SPEECH))
         ]
     )
 
-    def scaled(scale: float) -> Weights:
-        factors = np.array([[scale if name in PRIORS else 1] for name in NEWEST])
-        rounded = (fitted * factors).round(2) + 0.0  # adding zero turns -0.0 into 0.0
-        return Weights(dict(zip(NEWEST.values(), rounded.tolist(), strict=True)))
-
+    scaled = Weights(dict(zip(NEWEST.values(), fitted.tolist(), strict=True))).with_priors_scaled
     held_out = tagged(development)
-    accuracies = {scale: accuracy(scaled(scale), held_out, untrained) for scale in PRIOR_SCALES}
-    print(f"today: {accuracy(UNTRAINED, held_out, untrained):.1%} on {development.name}")
-    for scale, found in accuracies.items():
-        print(f"priors × {scale}: {found:.1%} on {development.name}")
-    best = scaled(max(accuracies, key=accuracies.__getitem__))
+
+    def report(name: str, weights: Weights) -> float:
+        found = [
+            accuracy(weights, each, untrained) for each in (held_out, as_lone_sentences(held_out))
+        ]
+        print(f"{name}: {found[0]:.1%} on {development.name}, {found[1]:.1%} on its lone sentences")
+        return sum(found)
+
+    report("today", UNTRAINED)
+    best = scaled(max(PRIOR_SCALES, key=lambda scale: report(f"priors × {scale}", scaled(scale))))
     rows = ",\n".join(f'  "{key}": {json.dumps(row)}' for key, row in best.evidence.items())
     UNTRAINED_FILE.write_text(f"{{\n{rows}\n}}\n")
 

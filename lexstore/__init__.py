@@ -4,6 +4,7 @@ from lexstore.base.release import RELEASE as __version__
 from lexstore.base.words import normalize
 from lexstore.errors import (
     BadFile,
+    CoverageWarning,
     DamagedModel,
     Error,
     InvalidOption,
@@ -24,6 +25,7 @@ from lexstore.store.opening import connect, init, upgrade
 
 __all__ = [
     "BadFile",
+    "CoverageWarning",
     "DamagedModel",
     "Error",
     "Explanation",

@@ -65,6 +65,10 @@ class BadFile(Error):
         return f"{place}: {self.cause}"
 
 
+class CoverageWarning(UserWarning):
+    """Part of a text was passed over, since it seems to be in another language."""
+
+
 def check_choice(option: str, value: object, valid: Collection[str]) -> None:
     """Refuse a value that is not among the valid ones, and list them."""
     if value not in valid:

@@ -32,13 +32,17 @@ Encoding = Annotated[str, "The encoding of text files that have no byte order ma
 Term = Annotated[str | Concept, "A word, or a synset such as dog.n.01."]
 K = Annotated[int, "How many to give."]
 MeasureName = Annotated[str, "A measure, such as path, lin or cosine."]
+UsualMeasure = Annotated[
+    str | None,
+    "A measure, such as path, lin or cosine. Else blend, or the named model's usual one.",
+]
 ModelName = Annotated[ModelRef | None, "A model's name, or several with commas. Else the default."]
 WordnetName = Annotated[ModelRef | None, "The wordnet that it belongs to. Else the default."]
 NeighborSource = Annotated[
-    ModelRef | None, "A thesaurus, space or vectors model. Else the default space."
+    ModelRef | None, "A thesaurus, space or vectors model. Else the default."
 ]
 Pos = Annotated[str | None, "The part of speech: n, v, a or r."]
 PosB = Annotated[str | None, "The part of speech of the second word, if it differs."]
 Lang = Annotated[str | None, "The language, as it or ita."]
 LangB = Annotated[str | None, "The language of the second word, if it differs."]
-Exact = Annotated[bool, "Do not match inflected forms to their base forms."]
+Exact = Annotated[bool, "Match words only as spelled, and not as inflected forms or loosely."]

@@ -243,6 +243,7 @@ class _Reader:
         self._drop_unused_lexicons()
         places = {synset.source_id: place for place, synset in enumerate(self.contents.synsets)}
         self._link_senses(places)
+        self._rank_entries()
         self._link_relations(places)
         return self.contents
 
@@ -290,6 +291,24 @@ class _Reader:
             synset.pos = synset.pos or (senses[0].pos if senses else "u")
             if len(synset.pos) > 1 or synset.pos not in f"{POS_ORDER}s":
                 raise BadFile(contents.label, f"unknown part of speech {synset.pos!r}", synset.line)
+
+    def _rank_entries(self) -> None:
+        """Senses are in order only within an entry, unless they are numbered across entries.
+
+        So the common word's entry goes before those with capitals: man, and then the Isle of Man.
+        """
+        capitalised = {
+            each.lemma.lower() for each in self.contents.senses if not each.lemma.islower()
+        }
+        groups: dict[tuple[str, str], list[SenseEntry]] = {}
+        for sense in self.senses:
+            if (word := sense.entry.lemma.lower()) in capitalised:
+                groups.setdefault((word, sense.pos.replace("s", "a")), []).append(sense.entry)
+        for group in groups.values():
+            if len({each.rank for each in group} - {_UNRANKED}) < len(group):
+                group.sort(key=lambda each: (sum(map(str.isupper, each.lemma)), each.rank))
+                for rank, each in enumerate(group, 1):
+                    each.rank = rank
 
     def _link_relations(self, places: dict[str, int]) -> None:
         relations = self.contents.relations

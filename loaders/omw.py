@@ -2,15 +2,20 @@
 
 import csv
 import re
+from collections.abc import Sequence
 from typing import Annotated
 
+from lexstore.base.languages import unmarked
+from lexstore.base.words import normalize
+from lexstore.corpus.documents import read_sentences
+from lexstore.corpus.files import describe_corpus
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import Source, describe_sources, open_source
 from lexstore.parameters import Encoding, File, NewName, Replace, WordnetName
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.storage.catalog.draft import language_codes
-from lexstore.wordnet.contents import Contents, SenseEntry, SynsetEntry
+from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry
 from lexstore.wordnet.writing import write_overlay
 
 from .offsets import check_fit, offset_id
@@ -32,6 +37,9 @@ def load_lemmas(
     *,
     wordnet: WordnetName = None,
     lang: Annotated[str | None, "Its language, if the file has none, or several."] = None,
+    forms: Annotated[
+        Sequence[File] | File, "A treebank in CoNLL-U, whose inflected forms it is to know too."
+    ] = (),
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
@@ -46,6 +54,9 @@ def load_lemmas(
         draft.sources = describe_sources(path)
         with open_source(path, encoding) as source:
             contents = _read(source, lang)
+        if forms:
+            draft.sources += describe_corpus(forms)
+            contents.irregular_forms += _treebank_forms(forms, encoding, contents)
         offsets, indexes, lexnames = store.catalog.read(
             base, "lex_wordnet.synset", "offset_id", "ili", "lexname"
         )
@@ -58,6 +69,19 @@ def load_lemmas(
                 synset.ili, synset.lexname = indexes[link], lexnames[link]
         write_overlay(store.catalog, draft, contents, base, links)
     return draft.model
+
+
+def _treebank_forms(
+    treebank: Sequence[File] | File, encoding: str, contents: Contents
+) -> list[IrregularForm]:
+    words = {normalize(sense.lemma) for sense in contents.senses}
+    seen = {
+        IrregularForm(normalize(form), pos, normalize(lemma))
+        for sentence in read_sentences(treebank, "conllu", encoding)
+        for form, pos, lemma in zip(sentence.forms, sentence.pos, sentence.lemmas, strict=True)
+        if pos and lemma
+    }
+    return sorted(each for each in seen if each.form != each.base and each.base in words)
 
 
 def _read(source: Source, lang: str | None) -> Contents:
@@ -99,7 +123,8 @@ def _read(source: Source, lang: str | None) -> Contents:
         elif field == "exe":
             synset.examples = [*synset.examples, text]
         elif ":" not in subfield and text and text not in ("GAP!", "PSEUDOGAP!"):
-            lemma = text.replace("_", " ")
+            lemma, *longer = unmarked(text.replace("_", " "))
+            contents.irregular_forms += [IrregularForm(each, synset.pos, lemma) for each in longer]
             if lemma not in synset.lemmas:
                 synset.lemmas.append(lemma)
                 contents.senses.append(SenseEntry(lemma, place))

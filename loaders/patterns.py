@@ -1,10 +1,13 @@
 """Counts the pairs of words that lexical patterns join in a corpus."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
 
 from lexstore.applications.relations.patterns import TRIGGERS, find_pairs
 from lexstore.base.words import normalize
-from lexstore.corpus.documents import read_sentences
+from lexstore.corpus.documents import Sentence, read_sentences
 from lexstore.corpus.files import describe_corpus
 from lexstore.corpus.options import Corpus, Format, TextColumn
 from lexstore.corpus.stop_words import ENGLISH
@@ -13,7 +16,7 @@ from lexstore.errors import InvalidOption
 from lexstore.parameters import Encoding, NewName, Replace
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
-from lexstore.wsd.tagging import Annotator
+from lexstore.wsd.tagging import Annotator, tags_of
 
 _MAX_LEMMA_LENGTH = 100
 
@@ -32,27 +35,14 @@ def load_patterns(
     with store.catalog.new_model(name, "patterns", replace=replace) as draft:
         draft.sources, draft.language = describe_corpus(corpus), "en"
         counts: Counter[tuple[str, str, str, str]] = Counter()
-        annotator = None  # for a corpus that has no lemmas of its own
-        for sentence in read_sentences(corpus, format, encoding, text_column):
-            if TRIGGERS.isdisjoint(words := list(map(str.lower, sentence.forms))):
-                continue
-            if annotator is None and not all(sentence.lemmas):
-                wordnet = store.catalog.find(None, "wordnet")
-                annotator = store.catalog.load(Annotator, wordnet, wordnet)
-            is_tagged = annotator is None or any(sentence.tags)
-            tags = (
-                annotator.guess_tags(words)
-                if annotator and not is_tagged
-                else list(map(universal_tag, sentence.tags))
-            )
+        sentences = (
+            sentence
+            for sentence in read_sentences(corpus, format, encoding, text_column)
+            if not TRIGGERS.isdisjoint(map(str.lower, sentence.forms))
+        )
+        for words, tags, lemma_at in _annotated(store, sentences):
             for *places, pattern, relation in find_pairs(words, tags):
-                x, y = (
-                    normalize(
-                        sentence.lemmas[at]
-                        or (annotator.lemma(words[at], tags[at]) if annotator else "")
-                    )
-                    for at in map(int, places)
-                )
+                x, y = (normalize(lemma_at(int(place))) for place in places)
                 if relation != "hypernym":  # the others hold both ways
                     x, y = sorted((x, y))
                 if x != y and all(
@@ -68,3 +58,25 @@ def load_patterns(
         draft.write("lex_pattern.pair", count=[counts[pair] for pair in pairs], **columns)
         draft.details["pairs"] = len(pairs)
     return draft.model
+
+
+def _annotated(
+    store: Session, sentences: Iterator[Sentence]
+) -> Iterator[tuple[list[str], list[str], Callable[[int], str]]]:
+    """Each sentence's words, tags and lemmas. The default wordnet gives what the corpus lacks."""
+    for is_lemmatised, group in groupby(sentences, lambda sentence: all(sentence.lemmas)):
+        if is_lemmatised:
+            for each in group:
+                lemmas = [lemma or "" for lemma in each.lemmas]
+                tags = list(map(universal_tag, each.tags))
+                yield list(map(str.lower, each.forms)), tags, lemmas.__getitem__
+            continue
+        wordnet = store.catalog.find(None, "wordnet")
+        annotator = store.catalog.load(Annotator, wordnet, wordnet)
+        for each, chances in annotator.classified(group):
+            tags = list(map(universal_tag, each.tags)) if any(each.tags) else tags_of(chances)
+            yield list(map(str.lower, each.forms)), tags, partial(_lemma, annotator, each, tags)
+
+
+def _lemma(annotator: Annotator, sentence: Sentence, tags: list[str], place: int) -> str:
+    return sentence.lemmas[place] or annotator.lemma(sentence.forms[place], tags[place])

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
-from lexstore.base.words import PARTS_OF_SPEECH, normalize
+from lexstore.base.languages import is_english, lemma_dictionary
+from lexstore.base.words import PARTS_OF_SPEECH, POS_NAMES, normalize
 from lexstore.corpus.files import describe_corpus
 from lexstore.corpus.options import Corpus, Format, TextColumn
 from lexstore.corpus.phrases import Phrases
@@ -25,6 +26,7 @@ from lexstore.spaces.vocabulary import WordRules
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.spaces.writing import write_space
 from lexstore.storage.catalog import Model
+from lexstore.storage.catalog.draft import language_codes
 from lexstore.wordnet.lexicon import Lexicon
 
 
@@ -38,7 +40,9 @@ def load_space(
     weight: WeightName = DEFAULT_WEIGHT,
     min_count: Annotated[int, "Leave out words that occur less often."] = 5,
     case: Annotated[str | None, "lower or keep. Else lower, but keep for tokens."] = None,
-    lemmas: Annotated[bool, "Count lemmas: the corpus's own, or else the wordnet's."] = False,
+    lemmas: Annotated[
+        bool, "Count lemmas: the corpus's own, or else by --lang or --wordnet."
+    ] = False,
     pos: Annotated[
         str | None, "Keep only these parts of speech, as n,v, and tell them apart."
     ] = None,
@@ -69,7 +73,9 @@ def load_space(
         lower_case=case == "lower",
         as_written=format == "tokens",
         use_lemmas=lemmas or is_parsed,
-        base_form=_base_form(store, parents[0]) if parents else None,
+        base_form=_base_form(store, next(iter(parents), None), lang)
+        if lemmas or is_parsed
+        else None,
         pos=_parts_of_speech(pos) or (PARTS_OF_SPEECH if is_parsed else ()),
         any_pos_as_feature=is_parsed,
         stop_words=stop_list(stop_words, encoding) if stop_words else (),
@@ -126,20 +132,32 @@ def load_texts(
 
 
 def _parts_of_speech(given: str | None) -> tuple[str, ...]:
-    letters = tuple(re.sub(r"[,\s]", "", (given or "").lower()))
+    names = re.findall(r"[^,\s]+", (given or "").lower())
+    letters = tuple("".join(POS_NAMES.get(name, name) for name in names))
     for letter in letters:
         check_choice("part of speech", letter, PARTS_OF_SPEECH)
     return letters
 
 
-def _base_form(store: Session, wordnet: Model) -> Callable[[str, str | None], str]:
+def _base_form(
+    store: Session, wordnet: Model | None, lang: str | None
+) -> Callable[[str, str | None], str] | None:
+    """What gives a form's likeliest lemma: its language's lemmatiser, or else the wordnet."""
+    code = language_codes(lang)[0] if lang else "en"
+    if not is_english(code) and (dictionary := lemma_dictionary(code)):
+        return lambda form, _: dictionary.get(form.lower()) or dictionary.get(form, form)
+    if wordnet is None:
+        return None
     lexicon = store.catalog.load(Lexicon, wordnet, wordnet)
 
     def base_form(form: str, pos: str | None) -> str:
-        key = normalize(form)
-        # Without a tag, "was" and "has" would become the nouns "wa" and "ha".
-        bases = [] if pos is None and key in ENGLISH else lexicon.base_forms(form, pos)
-        return form if not bases or bases[0][0] == key else bases[0][0]
+        word = normalize(form)
+        # Among function words only verbs inflect: "its" and "his" are no plurals.
+        pos = pos or ("v" if word in ENGLISH else None)
+        if not lexicon.index.base_forms(word, pos, loosely=False):
+            return form
+        lemma = lexicon.readings(word, pos)[0].lemma
+        return form if lemma == word else lemma
 
     return base_form
 

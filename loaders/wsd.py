@@ -20,6 +20,7 @@ from lexstore.storage.catalog.draft import Draft
 from lexstore.wordnet.lexicon import Lexicon
 from lexstore.wsd import yarowsky
 from lexstore.wsd.classifier import Labels
+from lexstore.wsd.confidence import TRAINED_SHARPNESS
 from lexstore.wsd.features import FEATURES_VERSION
 from lexstore.wsd.inventory import Inventory
 from lexstore.wsd.learning import train
@@ -90,6 +91,7 @@ def _train(store: Session, draft: Draft, text: Text, lexicon: Lexicon) -> Labels
     draft.may_be_default = any(sense is not None for sense in senses)
     if draft.may_be_default:
         write_weights(draft, train(text, inventory))
+        draft.details["sharpness"] = TRAINED_SHARPNESS
     return labels
 
 

@@ -1,4 +1,4 @@
-"""The shape that every table of model data has."""
+"""The shape that every table of model data has, and other steps that revisions share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -44,3 +44,17 @@ def model_table(table: str, indexes: Sequence[str] = (), **columns: Any) -> None
             # Compressing arrays slows COPY severalfold, and their statistics help no plan.
             op.execute(f'ALTER TABLE {table} ALTER "{column}" SET STORAGE EXTERNAL')
             op.execute(f'ALTER TABLE {table} ALTER "{column}" SET STATISTICS 0')
+
+
+def retire_function(name: str, revision: str) -> None:
+    """Make way for a function of the schema `lex` that gains parameters.
+
+    An analyst's view is bound to the old one, which then stays for it under another name.
+    """
+    op.execute(f"""
+        DO $$
+        BEGIN
+            DROP FUNCTION IF EXISTS lex.{name};
+        EXCEPTION WHEN dependent_objects_still_exist THEN
+            ALTER FUNCTION lex.{name} RENAME TO {name}_before_{revision};
+        END $$""")

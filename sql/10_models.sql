@@ -3,7 +3,7 @@
 -- The few columns that queries need. Functions that run as the store's owner escape row-level
 -- security, so they must find models here.
 CREATE OR REPLACE VIEW lex_catalog.visible WITH (security_invoker) AS
-SELECT id, name, kind, version, is_default, wordnet_id, has_pos, language_codes
+SELECT id, name, kind, version, is_default, wordnet_id, has_pos, language_codes, chosen, key_style
 FROM lex_catalog.model
 WHERE version IS NOT NULL AND (audiences IS NULL OR lex_catalog.caller_is_in_all(audiences));
 
@@ -74,12 +74,27 @@ BEGIN
     RETURN model;
 END $$;
 
+-- The same, for a query that can use several kinds. The first is its usual one, and another answers
+-- if the store's owner made that a default later, or if there is none of the first.
+CREATE OR REPLACE FUNCTION lex_catalog.default_among(kinds text[]) RETURNS lex_catalog.visible
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    model lex_catalog.visible;
+BEGIN
+    SELECT * INTO model FROM lex_catalog.visible WHERE kind = ANY (kinds) AND is_default
+    ORDER BY chosen DESC NULLS LAST, array_position(kinds, kind) LIMIT 1;
+    IF FOUND AND (model.kind = kinds[1] OR model.chosen IS NOT NULL OR NOT lex_catalog.has_default(kinds[1])) THEN
+        RETURN model;
+    END IF;
+    RETURN lex_catalog.default_model(kinds[1]);
+END $$;
+
 -- Whether `default_model` has any to choose from, for queries that can also do without one.
 CREATE OR REPLACE FUNCTION lex_catalog.has_default(of_kind text) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN EXISTS (SELECT FROM lex_catalog.visible WHERE kind = of_kind AND (is_default OR lex_catalog.is_own(id)));
 
--- The named model, which must be of one of these kinds, or else the default of the first kind.
+-- The named model, which must be of one of these kinds, or else the default among them.
 CREATE OR REPLACE FUNCTION lex_catalog.model_of_kind(reference text, VARIADIC kinds text[])
 RETURNS lex_catalog.visible
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
@@ -87,7 +102,7 @@ DECLARE
     model lex_catalog.visible;
 BEGIN
     IF reference IS NULL THEN
-        RETURN lex_catalog.default_model(kinds[1]);
+        RETURN lex_catalog.default_among(kinds);
     END IF;
     model := lex_catalog.find_model(reference);
     IF model.kind <> ALL (kinds) THEN

@@ -31,29 +31,29 @@ END $$;
 CREATE OR REPLACE FUNCTION lex_catalog.set_default(reference text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-    chosen lex_catalog.model :=
+    picked lex_catalog.model :=
         model FROM lex_catalog.model WHERE id = (SELECT id FROM lex_catalog.find_model(reference));
-    wordnet lex_catalog.visible := visible FROM lex_catalog.visible WHERE id = chosen.wordnet_id;
+    wordnet lex_catalog.visible := visible FROM lex_catalog.visible WHERE id = picked.wordnet_id;
 BEGIN
     PERFORM lex_catalog.require_owner('change a default');
-    IF NOT chosen.may_be_default THEN
-        {{ fail("InvalidOption", "A %s model cannot be a default. Choose it in your queries instead.", "chosen.kind") }};
-    ELSIF chosen.audiences IS NOT NULL THEN
+    IF NOT picked.may_be_default THEN
+        {{ fail("InvalidOption", "A %s model cannot be a default. Choose it in your queries instead.", "picked.kind") }};
+    ELSIF picked.audiences IS NOT NULL THEN
         {{ fail("InvalidOption", 'A default is for everyone, and "%s" is private. Name it in your queries instead.',
-                "chosen.name") }};
-    ELSIF chosen.kind = 'counts' AND NOT wordnet.is_default THEN
+                "picked.name") }};
+    ELSIF picked.kind = 'counts' AND NOT wordnet.is_default THEN
         {{ fail("InvalidOption", '"%1$s" belongs to the wordnet %2$s. Run `lexstore default %2$s` first.',
-                "chosen.name", "wordnet.name") }};
+                "picked.name", "wordnet.name") }};
     END IF;
 
     PERFORM pg_advisory_xact_lock(hashtext('lexstore defaults'));
-    UPDATE lex_catalog.model SET is_default = false WHERE id = lex_catalog.rival_default(chosen.id);
-    UPDATE lex_catalog.model SET is_default = true WHERE id = chosen.id;
-    IF chosen.kind = 'wordnet' AND NOT chosen.is_default THEN
+    UPDATE lex_catalog.model SET is_default = false WHERE id = lex_catalog.rival_default(picked.id);
+    UPDATE lex_catalog.model SET is_default = true, chosen = clock_timestamp() WHERE id = picked.id;
+    IF picked.kind = 'wordnet' AND NOT picked.is_default THEN
         UPDATE lex_catalog.model SET is_default = false WHERE kind = 'counts' AND is_default;
         UPDATE lex_catalog.model SET is_default = true
         WHERE id = (SELECT min(id) FROM lex_catalog.model
-                    WHERE kind = 'counts' AND wordnet_id = chosen.id AND audiences IS NULL
-                        AND lex_catalog.owner_of(id) IN (lex_catalog.owner_of(chosen.id), lex_catalog.store_owner()));
+                    WHERE kind = 'counts' AND wordnet_id = picked.id AND audiences IS NULL
+                        AND lex_catalog.owner_of(id) IN (lex_catalog.owner_of(picked.id), lex_catalog.store_owner()));
     END IF;
 END $$;

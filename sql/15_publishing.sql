@@ -170,7 +170,7 @@ BEGIN
         IF staged IS NOT NULL THEN
             EXECUTE format('DROP TABLE %s', staged);
         END IF;
-        IF given.checksums ? model_table THEN
+        IF given.checksums ? model_table OR model_table = 'lex_catalog.inflection' AND given.language_codes[1] <> 'en' THEN
             EXECUTE format('ANALYZE (SKIP_LOCKED) %s', model_table);
         END IF;
     END LOOP;
@@ -186,8 +186,8 @@ BEGIN
     END IF;
 
     UPDATE lex_catalog.model
-    SET (version, has_pos, language_codes, release, size) = (
-            given.version, given.has_pos, given.language_codes, given.release, given.size),
+    SET (version, has_pos, language_codes, key_style, release, size, chosen) = (
+            given.version, given.has_pos, given.language_codes, given.key_style, given.release, given.size, old.chosen),
         (options, sources, details, checksums, checksum_columns, licence) = (
             given.options, given.sources, given.details, given.checksums, given.checksum_columns, given.licence),
         -- Archives of release 0.1.0 say that no language can have a default.

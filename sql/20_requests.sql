@@ -29,16 +29,63 @@ SELECT * FROM (VALUES
     pos_a text,
     pos_b text,
     exact boolean,
-    other_ids integer[]     -- named models of the engine's optional kinds
+    other_ids integer[],    -- named models of the engine's optional kinds
+    keys_a text[],          -- how vectors with a `key_style` spell each side's words: %s is the word
+    keys_b text[],
+    names boolean           -- whether `nearest` gives named individuals
 {% endcall %}
 
 CREATE OR REPLACE FUNCTION lex_measure.checked_pos(pos text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    letter pg_catalog.text := {{ pos_names | tojson | literal }}::pg_catalog.jsonb ->> lower(pos);
 BEGIN
-    IF lower(pos) NOT IN ('n', 'v', 'a', 's', 'r') THEN
+    IF letter IS NULL THEN
         {{ fail("InvalidOption", 'Unknown part of speech "%s". Choose from: n, v, a, r.', "pos") }};
     END IF;
-    RETURN replace(lower(pos), 's', 'a');
+    RETURN letter;
+END $$;
+
+-- A language's code without region, script or variety: pt for pt-BR, and zh for cmn.
+CREATE OR REPLACE FUNCTION lex_measure.language_family(lang text) RETURNS text
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN (SELECT coalesce({{ macrolanguages | tojson | literal }}::jsonb ->> base, base)
+        FROM split_part(replace(lower(lang), '_', '-'), '-', 1) AS base);
+
+CREATE OR REPLACE FUNCTION lex_measure.is_in_family(codes text[], lang text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN lang IS NULL OR lex_measure.language_family(lang) IN (SELECT lex_measure.language_family(unnest(codes)));
+
+-- With no option to go by, the list starts with the word alone, which any key fits.
+CREATE OR REPLACE FUNCTION lex_measure.key_patterns(model lex_catalog.visible, pos text, lang text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN model.key_style = 'tagged' THEN CASE lex_measure.checked_pos(pos)
+{% for pos in "nvar" %}
+            WHEN '{{ pos }}' THEN ARRAY[{% for tag in key_tags[pos] %}'%s {{ tag }}'{{ ", " if not loop.last }}{% endfor %}]
+{% endfor %}
+            ELSE ARRAY['%s'{% for tag in key_tags.values() | sum(start=[]) %}, '%s {{ tag }}'{% endfor %}] END
+        WHEN model.key_style IS NULL THEN NULL
+        WHEN lang IS NULL THEN ARRAY['%s', '/c/' || lex_measure.language_family(coalesce(model.language_codes[1], 'en')) || '/%s']
+        ELSE ARRAY['/c/' || replace(lex_measure.language_family(lang), '%', '') || '/%s'] END
+$$;
+
+-- The measure of a query that names none: the usual one of the model that it names, or else blend.
+CREATE OR REPLACE FUNCTION lex_measure.usual_measure(model text) RETURNS text
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    named lex_catalog.visible[] := ARRAY(
+        SELECT lex_catalog.find_model(reference) FROM unnest(string_to_array(model, ',')) AS reference);
+    kinds pg_catalog.text[] := ARRAY(SELECT kind FROM unnest(named));
+BEGIN
+    RETURN CASE
+        WHEN kinds = '{}' AND NOT lex_catalog.has_default('wordnet')
+            AND (lex_catalog.has_default('space') OR lex_catalog.has_default('vectors')) THEN 'cosine'
+        WHEN 'counts' = ANY (kinds) THEN 'lin'
+        WHEN kinds = '{thesaurus}' THEN (SELECT options ->> 'measure' FROM lex_catalog.model WHERE id = (named[1]).id)
+        WHEN kinds = '{links}' THEN 'link_overlap'
+        WHEN kinds IN ('{space}', '{vectors}') THEN 'cosine'
+        ELSE 'blend' END;
 END $$;
 
 CREATE OR REPLACE FUNCTION lex_measure.check_k(k integer) RETURNS void
@@ -56,6 +103,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     candidates integer[];
     available integer[];
+    variety pg_catalog.text;
 BEGIN
     SELECT coalesce(
                array_agg(id) FILTER (WHERE id = ANY (named) AND kind = 'lemmas'),
@@ -71,6 +119,13 @@ BEGIN
         candidates := array_agg(id) FROM unnest(available) AS id WHERE lex_catalog.is_own(id);
     END IF;
     IF available IS NULL THEN
+        variety := language_codes[1] FROM lex_catalog.visible
+            WHERE wordnet_id = of_wordnet AND kind IN ('wordnet', 'lemmas') AND lex_measure.is_in_family(language_codes, lang)
+            ORDER BY id = ANY (named) IS NOT TRUE, NOT is_default, NOT lex_catalog.is_own(id), 1 LIMIT 1;
+    END IF;
+    IF variety IS NOT NULL THEN
+        RETURN lex_measure.lexicon(of_wordnet, variety, named);
+    ELSIF available IS NULL THEN
         {{ fail("InvalidOption", 'The wordnet has no words in language "%s". Choose from: %s, or add them with `lexstore load lemmas`.',
                 "lang", "(SELECT string_agg(DISTINCT language_codes[1], ', ') FROM lex_catalog.visible
                           WHERE wordnet_id = of_wordnet AND kind IN ('wordnet', 'lemmas'))") }};
@@ -97,10 +152,11 @@ DECLARE
             "engine_by_kind": {
                 {%- for engine in each.engines %}"{{ engine.model_kind }}": "{{ engine.name }}"{{ ", " if not loop.last }}{% endfor -%}
             },
+            "kinds": {{ each.engines | map(attribute="model_kind") | list | tojson }},
             "optional_kinds": {{ each.engines[0].optional_kinds | tojson }}
         }{{ "," if not loop.last }}
     {% endfor %}{{ "," if not loop.last }}{% endfor %}
-    }$json$::jsonb -> lower(measure);
+    }$json$::jsonb -> lower(coalesce(measure, lex_measure.usual_measure(model)));
     uses_wordnet boolean := traits ->> 'usual_kind' IN ('wordnet', 'counts');
     reference pg_catalog.text;
     named lex_catalog.visible;
@@ -108,6 +164,7 @@ DECLARE
     wordnet integer;
     lexicons integer[];
     others integer[];
+    request lex_measure.request;
 BEGIN
     IF traits IS NULL THEN
         {{ fail("UnknownMeasure", 'Unknown measure "%s". Choose from: %s.',
@@ -136,30 +193,43 @@ BEGIN
         END IF;
         wordnet := named.wordnet_id;
     END LOOP;
-    IF chosen.id IS NULL THEN
+    IF chosen.id IS NULL AND uses_wordnet THEN
         chosen := lex_catalog.default_model(traits ->> 'usual_kind', wordnet);
+    ELSIF chosen.id IS NULL THEN
+        chosen := lex_catalog.default_among(translate(traits ->> 'kinds', '[]', '{}')::text[]);
     END IF;
 
     wordnet := chosen.wordnet_id;
-    IF num_nonnulls(pos, lang, pos_b, lang_b, lexicons) = 0 THEN
-        RETURN ROW(traits ->> 'name', (traits -> 'is_distance')::boolean,
+    request := ROW(traits ->> 'name', (traits -> 'is_distance')::boolean,
                    traits -> 'engine_by_kind' ->> chosen.kind, chosen.id, wordnet,
-                   wordnet, wordnet, NULL, NULL, exact IS TRUE, others)::lex_measure.request;
-    ELSIF coalesce(pos, pos_b) IS NOT NULL AND NOT chosen.has_pos THEN
+                   wordnet, wordnet, NULL, NULL, exact IS TRUE, others, NULL, NULL, false);
+    IF num_nonnulls(pos, lang, pos_b, lang_b, lexicons, chosen.key_style) = 0 THEN
+        RETURN request;
+    END IF;
+
+    pos_b := coalesce(pos_b, pos);
+    lang_b := coalesce(lang_b, lang);
+    IF chosen.has_pos THEN
+        request.pos_a := lex_measure.checked_pos(pos);
+        request.pos_b := lex_measure.checked_pos(pos_b);
+    ELSIF pos_b IS NOT NULL AND chosen.key_style IS DISTINCT FROM 'tagged' THEN
         {{ fail("InvalidOption", 'Model "%s" has no parts of speech. Leave out pos.', "chosen.name") }};
-    ELSIF NOT uses_wordnet
-        AND NOT coalesce(chosen.language_codes, '{}') @> array_remove(ARRAY[lower(lang), lower(lang_b)], NULL) THEN
+    END IF;
+    IF uses_wordnet THEN
+        IF num_nonnulls(lang_b, lexicons) > 0 THEN
+            request.lexicon_a := lex_measure.lexicon(wordnet, lang, lexicons);
+            request.lexicon_b := lex_measure.lexicon(wordnet, lang_b, lexicons);
+        END IF;
+        RETURN request;
+    ELSIF chosen.key_style IS DISTINCT FROM 'conceptnet' AND NOT (
+        lex_measure.is_in_family(chosen.language_codes, lang) AND lex_measure.is_in_family(chosen.language_codes, lang_b)
+    ) THEN
         {{ fail("InvalidOption", 'The language of model "%s" is %s. Leave out lang, or name another model.',
                 "chosen.name", "coalesce(chosen.language_codes[1], 'not recorded')") }};
     END IF;
-    uses_wordnet := uses_wordnet AND num_nonnulls(lang, lang_b, lexicons) > 0;
-    RETURN ROW(
-        traits ->> 'name', (traits -> 'is_distance')::boolean,
-        traits -> 'engine_by_kind' ->> chosen.kind, chosen.id, wordnet,
-        CASE WHEN uses_wordnet THEN lex_measure.lexicon(wordnet, lang, lexicons) ELSE wordnet END,
-        CASE WHEN uses_wordnet THEN lex_measure.lexicon(wordnet, coalesce(lang_b, lang), lexicons) ELSE wordnet END,
-        lex_measure.checked_pos(pos), lex_measure.checked_pos(coalesce(pos_b, pos)),
-        exact IS TRUE, others)::lex_measure.request;
+    request.keys_a := lex_measure.key_patterns(chosen, pos, lang);
+    request.keys_b := lex_measure.key_patterns(chosen, pos_b, lang_b);
+    RETURN request;
 END $$;
 
 -- The names of the models behind a score.
@@ -179,15 +249,6 @@ $$;
 CREATE OR REPLACE FUNCTION lex_measure.undefined(reason text) RETURNS lex_measure.explanation
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT NULL::float8, 'undefined', NULL, NULL, jsonb_build_object('reason', reason)
-$$;
-
-CREATE OR REPLACE FUNCTION lex_measure.unknown_word(request lex_measure.request, word text, pos text)
-RETURNS lex_measure.explanation
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT NULL::float8, 'unknown_word', NULL, NULL, jsonb_build_object(
-        'word', word,
-        'reason', format('"%s" is not in %s%s. Check its spelling, or name another model.',
-                         word, lex_measure.label(request), ' as part of speech ' || pos))
 $$;
 
 -- Sorts the closest first. Rounding lets scores that differ only by the order of their sums tie.

@@ -49,27 +49,72 @@ BEGIN
     RETURN forms;
 END $$;
 
--- The lemmas that a normalised word may be a form of. Only if it is no form of any are the words
--- of a collocation inflected, and then other punctuation tried.
-CREATE OR REPLACE FUNCTION lex_wordnet.base_forms(lexicon integer, typed text, of_pos text)
+-- The words that a model's lemmatiser gives for a form, as it is spelled or else loosely.
+CREATE OR REPLACE FUNCTION lex_catalog.inflected(of_model integer, typed text, loosely boolean) RETURNS text[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    IF NOT loosely THEN
+        RETURN ARRAY(SELECT word FROM lex_catalog.inflection WHERE model_id = of_model AND form = typed ORDER BY word);
+    END IF;
+    typed := lex.loosen(typed);
+    RETURN ARRAY(SELECT DISTINCT word FROM {{ loosely_in("lex_catalog.inflection", "of_model", "form", "typed") }} ORDER BY 1);
+END $$;
+
+-- The lemmas that are loosely the same as any of these spellings.
+CREATE OR REPLACE FUNCTION lex_wordnet.respelled(lexicon integer, spellings text[]) RETURNS text[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    loose pg_catalog.text;
+    lemmas pg_catalog.text[] := '{}';
+BEGIN
+    FOR i IN 1..coalesce(cardinality(spellings), 0) LOOP
+        loose := lex.loosen(spellings[i]);
+        lemmas := lemmas || ARRAY(
+            SELECT word FROM {{ loosely_in("lex_wordnet.word", "lexicon", "word", "loose") }}
+            ORDER BY word <> loose, word);
+    END LOOP;
+    RETURN lemmas;
+END $$;
+
+-- The lemmas that a normalised word may be a form of, by part of speech. The form as typed and
+-- those that the wordnet's morphology gives go together. Each further attempt is made only if those
+-- before it found nothing.
+CREATE OR REPLACE FUNCTION lex_wordnet.base_forms(lexicon integer, typed text, of_pos text, loosely boolean DEFAULT true)
 RETURNS TABLE (word text, pos text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
 DECLARE
     is_english boolean;
     kinds pg_catalog.text[] := string_to_array(coalesce(of_pos, '{{ vocabulary.POS_ORDER }}'), NULL);
+    attempt pg_catalog.text;
+    in_any_pos pg_catalog.text[];
     forms pg_catalog.text[];
     any_found boolean := false;
 BEGIN
     SELECT 'en' = ANY (language_codes) IS TRUE INTO is_english FROM lex_catalog.model WHERE id = lexicon;
-    FOR attempt IN 1..CASE WHEN typed ~ '[ .-]' THEN 3 ELSE 1 END LOOP
+    FOREACH attempt IN ARRAY ARRAY['candidates', 'collocations', 'lemmatised', 'respelled', 'respelled forms'] LOOP
+        EXIT WHEN any_found OR attempt = 'respelled' AND NOT loosely;
+        CONTINUE WHEN attempt = 'collocations' AND typed !~ '[ -]' OR attempt = 'lemmatised' AND is_english;
+        in_any_pos := CASE
+            WHEN attempt = 'lemmatised' THEN lex_catalog.inflected(lexicon, typed, false)
+            WHEN attempt = 'respelled' THEN lex_wordnet.respelled(lexicon, ARRAY[typed])
+            WHEN attempt = 'respelled forms' AND NOT is_english THEN lex_catalog.inflected(lexicon, typed, true)
+            ELSE '{}' END;
+        CONTINUE WHEN in_any_pos = '{}' AND attempt IN ('lemmatised', 'respelled');
         FOREACH pos IN ARRAY kinds LOOP
-            forms := CASE attempt
-                WHEN 1 THEN lex_wordnet.candidate_forms(lexicon, typed, pos, is_english)
-                WHEN 2 THEN lex_wordnet.collocation_forms(lexicon, typed, pos, is_english)
-                ELSE lex_wordnet.candidate_forms(lexicon, replace(typed, '-', ' '), pos, is_english)
-                    || lex_wordnet.candidate_forms(lexicon, replace(typed, ' ', '-'), pos, is_english)
-                    || lex_wordnet.candidate_forms(lexicon, replace(typed, '.', ''), pos, is_english)
-                END;
+            IF attempt = 'candidates' THEN
+                forms := lex_wordnet.candidate_forms(lexicon, typed, pos, is_english);
+            ELSIF attempt = 'collocations' THEN
+                forms := lex_wordnet.collocation_forms(lexicon, typed, pos, is_english);
+            ELSIF attempt = 'respelled forms' AND strpos('nvar', pos) > 0 THEN
+                forms := (lex_wordnet.candidate_forms(lexicon, typed, pos, is_english))[2:];
+                IF typed COLLATE "C" ~ '[^a-z]' THEN
+                    forms := forms || (lex_wordnet.candidate_forms(lexicon, lex.loosen(typed), pos, is_english))[2:]
+                        || lex_wordnet.collocation_forms(lexicon, typed, pos, is_english);
+                END IF;
+                forms := lex_wordnet.respelled(lexicon, forms) || in_any_pos;
+            ELSE
+                forms := in_any_pos;
+            END IF;
             FOR i IN 1..cardinality(forms) LOOP
                 word := forms[i];
                 CONTINUE WHEN array_position(forms, word) < i;
@@ -82,8 +127,25 @@ BEGIN
                 END IF;
             END LOOP;
         END LOOP;
-        EXIT WHEN any_found;
     END LOOP;
+END $$;
+
+-- The same, the likeliest first.
+CREATE OR REPLACE FUNCTION lex_wordnet.readings(lexicon integer, typed text, of_pos text)
+RETURNS TABLE (word text, pos text)
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
+BEGIN
+    RETURN QUERY
+    SELECT lemma, kind
+    FROM lex_wordnet.base_forms(lexicon, typed, of_pos) WITH ORDINALITY AS base (lemma, kind, place), LATERAL (
+        SELECT (sum(tag_count) + {{ vocabulary.COUNT_FOR_A_SENSE }}::float8 * count(*))
+            * CASE WHEN base.lemma = typed THEN 1 ELSE {{ vocabulary.SHARE_OF_A_FORM }}::float8 END AS frequency
+        FROM lex_wordnet.sense WHERE model_id = lexicon AND sense.word = base.lemma AND sense.pos = kind) AS counted
+    ORDER BY CASE
+        WHEN max(frequency) OVER ()
+            > {{ vocabulary.FAR_LIKELIER }} * coalesce(max(frequency) FILTER (WHERE lemma = typed) OVER (),
+                                                       max(frequency) FILTER (WHERE place = 1) OVER ()) THEN -frequency
+        ELSE (lemma <> typed)::integer END, place;
 END $$;
 
 -- The synset with this name, offset, sense key or id, if the text spells one.
@@ -93,6 +155,7 @@ DECLARE
     wordnet integer;
     key pg_catalog.text;
     parts pg_catalog.text[];
+    numbered integer;
 BEGIN
     IF spelling !~ '[0-9]' THEN
         RETURN NULL;
@@ -103,22 +166,25 @@ BEGIN
         RETURN (SELECT synset_id FROM lex_wordnet.sense
                 WHERE model_id IN (wordnet, lexicon) AND sense_key = key
                 ORDER BY model_id DESC, id DESC LIMIT 1);
-    ELSIF key ~ '.\.[a-z]\.[0-9]{1,6}$' THEN
-        parts := ARRAY[split_part(key, '.', -2), split_part(key, '.', -1)];
+    ELSIF key ~ '.[.#][a-z][.#][0-9]{1,6}$' THEN
+        parts := regexp_match(key, '[.#]([a-z])[.#]([0-9]+)$');
         RETURN coalesce(
             (SELECT id FROM lex_wordnet.synset WHERE model_id = wordnet AND name = key LIMIT 1),
             (SELECT synset_id FROM lex_wordnet.sense
              WHERE model_id = wordnet AND word = lex.normalize(left(key, -length(parts[2]) - 3))
                 AND (pos = parts[1] OR parts[1] = 's' AND is_satellite) AND parts[2]::integer > 0
              ORDER BY id OFFSET greatest(parts[2]::integer - 1, 0) LIMIT 1));
-    ELSIF key ~ '^[0-9]{1,8}-[nvars]$' THEN
-        key := lpad(replace(key, 's', 'a'), 10, '0');
-        RETURN (SELECT max(id) FROM lex_wordnet.synset WHERE model_id = wordnet AND offset_id = key);
+    ELSIF key ~ '^{{ vocabulary.OFFSET_PATTERN }}$' THEN
+        key := replace(replace(key, 'wn:', ''), 's', 'a');
+        key := lpad(btrim(key, 'nvar-'), 8, '0') || '-' || btrim(key, '0123456789-');
+        numbered := max(id) FROM lex_wordnet.synset WHERE model_id = wordnet AND offset_id = key;
+    ELSIF key ~ '^(ili:)?i[0-9]+$' THEN
+        numbered := max(id) FROM lex_wordnet.synset WHERE model_id = wordnet AND ili = replace(key, 'ili:', '');
     END IF;
-    RETURN (SELECT id FROM lex_wordnet.synset
-            WHERE model_id IN (wordnet, lexicon) AND source_id = spelling
-                AND source_id IS DISTINCT FROM offset_id
-            ORDER BY model_id DESC LIMIT 1);
+    RETURN coalesce(numbered, (
+        SELECT id FROM lex_wordnet.synset
+        WHERE model_id IN (wordnet, lexicon) AND source_id = spelling AND source_id IS DISTINCT FROM offset_id
+        ORDER BY model_id DESC LIMIT 1));
 END $$;
 
 -- A normalised word's senses, in order.
@@ -134,6 +200,16 @@ BEGIN
     RETURN ARRAY(
         SELECT unnest(lex_wordnet.sense_ids(lexicon, word, pos, true))
         FROM lex_wordnet.base_forms(lexicon, typed, of_pos));
+END $$;
+
+-- The same as people are shown them: those of the likeliest reading first.
+CREATE OR REPLACE FUNCTION lex_wordnet.listed_sense_ids(lexicon integer, typed text, of_pos text, exact boolean)
+RETURNS integer[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN exact THEN lex_wordnet.sense_ids(lexicon, typed, of_pos, true) ELSE ARRAY(
+        SELECT unnest(lex_wordnet.sense_ids(lexicon, word, pos, true))
+        FROM lex_wordnet.readings(lexicon, typed, of_pos)) END;
 END $$;
 
 -- The synset that a term spells, or else the synsets of its senses.

@@ -61,7 +61,7 @@ LANGUAGE sql {{ reader }} ROWS 5 AS $$
     FROM lex_measure.in_wordnet(model, lang, pos) AS request,
         lex_wordnet.find_synset(request.lexicon_a, word) AS spelled,
         unnest(CASE WHEN spelled IS NULL
-            THEN lex_wordnet.sense_ids(request.lexicon_a, lex.normalize(word), request.pos_a, lookup.exact)
+            THEN lex_wordnet.listed_sense_ids(request.lexicon_a, lex.normalize(word), request.pos_a, lookup.exact)
             -- A synset shows the sense with this key, or else that of its first lemma.
             ELSE ARRAY(
                 SELECT sense.id FROM lex_wordnet.sense, lex_measure.synset(request, spelled) AS own
@@ -74,14 +74,14 @@ LANGUAGE sql {{ reader }} ROWS 5 AS $$
         lex_measure.synset(request, synset_id) AS synset
     ORDER BY place
 $$;
-COMMENT ON FUNCTION lex.lookup IS 'A word''s senses in order, through its base forms unless exact.';
+COMMENT ON FUNCTION lex.lookup IS 'A word''s senses in order, those of its likeliest base form first.';
 
 CREATE OR REPLACE FUNCTION lex.base_forms(
     word text, pos text DEFAULT NULL, model text DEFAULT NULL, lang text DEFAULT NULL
 ) RETURNS TABLE (word text, pos text)
 LANGUAGE sql {{ reader }} ROWS 2 AS $$
     SELECT form.* FROM lex_measure.in_wordnet(model, lang, pos) AS request,
-        lex_wordnet.base_forms(request.lexicon_a, lex.normalize(word), request.pos_a) AS form
+        lex_wordnet.readings(request.lexicon_a, lex.normalize(word), request.pos_a) AS form
 $$;
 COMMENT ON FUNCTION lex.base_forms IS 'The lemmas that a word may be a form of: goose for geese.';
 

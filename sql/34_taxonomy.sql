@@ -148,7 +148,7 @@ END $$;
 -- Each ancestor of the query bounds the scores of the synsets that it leads down to. Ancestors are
 -- opened in order of that bound, until the rest cannot change the first k.
 CREATE OR REPLACE FUNCTION lex_measure.taxonomy_nearest(request lex_measure.request, query text, k integer)
-RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
+RETURNS TABLE (neighbor text, neighbor_pos text, score float8, tie_break float8[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan {{ pinned }} AS $$
 DECLARE
     senses integer[] := lex_measure.ids_a(request, query);
@@ -194,7 +194,7 @@ BEGIN
                 OR opened.next_bound IS NULL
             GROUP BY id) AS settled (id, best);
         RETURN QUERY
-        SELECT counted.neighbor, counted.neighbor_pos, counted.score FROM (
+        SELECT counted.neighbor, counted.neighbor_pos, counted.score, counted.tie_break FROM (
             SELECT near.*, count(*) OVER () FROM lex_measure.neighbors(request, query, settled_ids, settled_scores) AS near
         ) AS counted WHERE count >= k OR opened.next_bound IS NULL;
         EXIT WHEN FOUND;
@@ -220,7 +220,7 @@ CREATE OR REPLACE FUNCTION lex.ic(synset text, model text DEFAULT NULL) RETURNS 
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} AS $$
 DECLARE
     request lex_measure.request := lex_measure.resolve('res', model, NULL, NULL, NULL, NULL, false);
-    first_sense integer := (lex_measure.ids_a(request, synset))[1];
+    first_sense integer := (lex_measure.listed_ids(request, synset))[1];
 BEGIN
     RETURN (SELECT ic FROM lex_corpus.concept WHERE model_id = request.model_id AND id = first_sense);
 END $$;

@@ -170,7 +170,7 @@ END $$;
 
 -- From the query's words to the glosses that use them, and on to the synsets that those extend.
 CREATE OR REPLACE FUNCTION lex_measure.gloss_nearest(request lex_measure.request, query text, k integer)
-RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
+RETURNS TABLE (neighbor text, neighbor_pos text, score float8, tie_break float8[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     senses integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, query));
@@ -206,7 +206,7 @@ BEGIN
             WHERE model_id = request.wordnet_id;
         END IF;
         RETURN QUERY
-        SELECT counted.neighbor, counted.neighbor_pos, counted.score FROM (
+        SELECT counted.neighbor, counted.neighbor_pos, counted.score, counted.tie_break FROM (
             SELECT near.*, count(*) OVER () FROM lex_measure.neighbors(request, query, ids[:few], scores[:few]) AS near
         ) AS counted WHERE count >= k OR attempt = 3;
         EXIT WHEN FOUND;

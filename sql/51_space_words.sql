@@ -10,83 +10,141 @@ BEGIN
         of_model);
 END $$;
 
--- A word's row in each part of speech: as spelled, else its most frequent variant, else its lemma.
--- The best match comes first.
-CREATE OR REPLACE FUNCTION lex_measure.space_words(space integer, term text, of_pos text, exact boolean)
-RETURNS integer[]
+-- The rows that are spelled as a normalised word, or as one of its keys, or loosely so.
+CREATE OR REPLACE FUNCTION lex_measure.rows_spelled(space integer, typed text, keys text[], loosely boolean)
+RETURNS SETOF lex_space.word
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
+DECLARE
+    key pg_catalog.text;
+BEGIN
+    FOREACH key IN ARRAY '%s'::text || array_remove(keys, '%s') LOOP
+        key := replace(key, '%s', typed);
+        IF loosely THEN
+            key := lex.loosen(key);
+            RETURN QUERY SELECT * FROM {{ loosely_in("lex_space.word", "space", "normalized", "key") }};
+        ELSE
+            RETURN QUERY SELECT * FROM lex_space.word WHERE model_id = space AND normalized = key;
+        END IF;
+    END LOOP;
+END $$;
+
+-- A word's row in each part of speech, the best first: as spelled, or else its most frequent variant.
+-- In a space of lemmas, a form's own row is often a tagger's slip, and yields to a commoner lemma.
+CREATE OR REPLACE FUNCTION lex_measure.space_words(
+    space integer, term text, of_pos text, keys text[], exact boolean, loosely boolean
+) RETURNS integer[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    key pg_catalog.text := lex.normalize(term);
+    typed pg_catalog.text := lex.normalize(term);
+    loose pg_catalog.text;
     match pg_catalog.record;
     ids integer[] := '{}';
     classes pg_catalog.text[] := '{}';
+    lemma_ids integer[] := '{}';
+    morphology integer;
+    bonus integer;
 BEGIN
     -- A corpus's curly apostrophes are counted as straight ones.
-    IF strpos(key, '’') > 0 THEN
-        key := coalesce((SELECT normalized FROM lex_space.word WHERE model_id = space AND normalized = key LIMIT 1),
-                        replace(key, '’', ''''));
+    IF strpos(typed, '’') > 0 AND NOT EXISTS (SELECT FROM lex_measure.rows_spelled(space, typed, keys, false)) THEN
+        typed := replace(typed, '’', '''');
     END IF;
     FOR match IN
-        SELECT id, pos FROM lex_space.word WHERE model_id = space AND normalized = key
+        SELECT id, coalesce(pos, '') AS pos FROM lex_measure.rows_spelled(space, typed, keys, loosely)
         ORDER BY word <> term, id
     LOOP
-        IF match.pos IS NULL AND of_pos IS NULL THEN
-            RETURN ARRAY[match.id];
-        ELSIF match.pos = coalesce(of_pos, match.pos) AND match.pos <> ALL (classes) THEN
+        IF match.pos = coalesce(of_pos, match.pos) AND match.pos <> ALL (classes) THEN
             ids := ids || match.id;
             classes := classes || match.pos;
         END IF;
     END LOOP;
-    IF exact THEN
+    IF loosely THEN
+        loose := lex.loosen(typed);
+        lemma_ids := ARRAY(SELECT word_id FROM {{ loosely_in("lex_space.form", "space", "form", "loose") }});
+    ELSIF NOT exact THEN
+        lemma_ids := ARRAY(SELECT word_id FROM lex_space.form WHERE model_id = space AND form = typed);
+    END IF;
+    IF lemma_ids = '{}' THEN
         RETURN ids;
     END IF;
-    RETURN ids || ARRAY(
-        SELECT word_id
-        FROM lex_space.form, LATERAL (
-            SELECT coalesce(pos, '') AS pos FROM lex_space.word
-            WHERE model_id = space AND id = word_id OFFSET 0) AS lemma
-        WHERE model_id = space AND form = key AND pos = coalesce(of_pos, pos) AND pos <> ALL (classes)
-        ORDER BY word_id);
+    IF ids <> '{}' THEN
+        morphology := lex_measure.morphology(space);
+        bonus := CASE WHEN morphology IS NULL OR EXISTS (SELECT FROM lex_wordnet.word WHERE model_id = morphology AND word = typed)
+            THEN {{ matching.OWN_ROW_BONUS }} ELSE 1 END;
+    END IF;
+    RETURN ARRAY(
+        SELECT row_id FROM (
+            SELECT DISTINCT ON (pos) row_id, weight
+            FROM unnest(ids || lemma_ids) AS row_id, LATERAL (
+                SELECT pos, frequency * CASE WHEN id = ANY (ids) THEN bonus ELSE 1 END AS weight
+                FROM lex_space.word WHERE model_id = space AND id = row_id OFFSET 0) AS weighed
+            WHERE of_pos IS NULL OR pos = of_pos
+            ORDER BY pos, weight DESC, row_id) AS best
+        ORDER BY weight DESC, row_id);
 END $$;
 
--- The rows of a wordnet's normalised lemma, whose part of speech the space may lack.
-CREATE OR REPLACE FUNCTION lex_measure.space_variants(space integer, lemma text, of_pos text)
+-- The first row in each part of speech of a normalised lemma, whose own the space may lack.
+CREATE OR REPLACE FUNCTION lex_measure.space_variants(space integer, lemma text, of_pos text, keys text[], loosely boolean)
 RETURNS TABLE (id integer, pos text)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT id, pos FROM lex_space.word
-    WHERE model_id = space AND normalized = lemma AND coalesce(pos, of_pos) = of_pos
-    ORDER BY id LIMIT 1
+    SELECT min(id), pos FROM lex_measure.rows_spelled(space, lemma, keys, loosely)
+    WHERE coalesce(pos = of_pos, true) GROUP BY pos
 $$;
 
--- What a space lacks may be an inflected form, or a synset, which stands for its lemmas.
+-- The wordnet whose morphology serves a space: its own, or for English the default.
+CREATE OR REPLACE FUNCTION lex_measure.morphology(space integer) RETURNS integer
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT coalesce(wordnet_id, (
+            SELECT wordnet.id FROM lex_catalog.visible AS wordnet
+            WHERE wordnet.kind = 'wordnet' AND wordnet.is_default AND 'en' = ANY (wordnet.language_codes)
+                AND 'en' = ANY (coalesce(model.language_codes, '{en}'))))
+        FROM lex_catalog.model WHERE id = space);
+
+-- A term's rows: as spelled, as a synset, which stands for its lemmas, as an inflected form, or loosely.
 CREATE OR REPLACE FUNCTION lex_measure.space_rows(
-    space integer, wordnet integer, term text, of_pos text, exact boolean,
-    OUT ids integer[], OUT synset_id integer
+    space integer, wordnet integer, term text, of_pos text, keys text[], exact boolean,
+    OUT ids integer[], OUT synset_id integer, OUT is_loose boolean
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    morphology integer;
 BEGIN
-    ids := lex_measure.space_words(space, term, of_pos, exact);
-    IF ids <> '{}' OR wordnet IS NULL OR term IS NULL THEN
+    is_loose := false;
+    ids := lex_measure.space_words(space, term, of_pos, keys, exact, false);
+    IF ids <> '{}' OR term IS NULL THEN
         RETURN;
     END IF;
-    synset_id := lex_wordnet.find_synset(wordnet, term);
+    synset_id := CASE WHEN wordnet IS NOT NULL THEN lex_wordnet.find_synset(wordnet, term) END;
     IF synset_id IS NOT NULL THEN
         ids := ARRAY(
             SELECT DISTINCT variant.id
             FROM lex_wordnet.synset, unnest(lemmas) AS lemma,
-                lex_measure.space_variants(space, lex.normalize(lemma), synset.pos) AS variant
+                lex_measure.space_variants(space, lex.normalize(lemma), synset.pos, keys, false) AS variant
             WHERE model_id = wordnet AND synset.id = synset_id
                 AND synset.pos = coalesce(of_pos, synset.pos)
             ORDER BY 1);
-    ELSIF NOT exact THEN
-        ids := ARRAY(
-            SELECT min(variant.id)
-            FROM lex_wordnet.base_forms(wordnet, lex.normalize(term), of_pos) AS base,
-                lex_measure.space_variants(space, base.word, base.pos) AS variant
-            GROUP BY variant.pos ORDER BY 1);
     END IF;
+    IF synset_id IS NOT NULL OR exact THEN
+        RETURN;
+    END IF;
+    morphology := lex_measure.morphology(space);
+    FOREACH is_loose IN ARRAY ARRAY[false, true] LOOP
+        IF is_loose THEN
+            ids := lex_measure.space_words(space, term, of_pos, keys, false, true);
+            EXIT WHEN ids <> '{}';
+        END IF;
+        ids := ARRAY(
+            SELECT min(variant.id) FROM (
+                SELECT unnest(lex_catalog.inflected(space, lex.normalize(term), is_loose)), of_pos
+                UNION ALL
+                SELECT * FROM lex_wordnet.base_forms(morphology, lex.normalize(term), of_pos, is_loose)
+                WHERE morphology IS NOT NULL
+            ) AS base (word, pos), lex_measure.space_variants(space, base.word, base.pos, keys, is_loose) AS variant
+            GROUP BY variant.pos ORDER BY 1);
+        EXIT WHEN ids <> '{}';
+    END LOOP;
 END $$;
 
+-- These ask for jaccard's model, since cosine's may be vectors, which have no features.
 CREATE OR REPLACE FUNCTION lex.word_features(
     word text, model text DEFAULT NULL, pos text DEFAULT NULL, exact boolean DEFAULT false
 ) RETURNS TABLE (
@@ -94,9 +152,9 @@ CREATE OR REPLACE FUNCTION lex.word_features(
 )
 LANGUAGE sql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
     SELECT own.word, own.pos, other.relation, other.feature, cell.count, cell.weight
-    FROM lex_measure.resolve('cosine', model, pos, NULL, NULL, NULL, exact) AS request,
+    FROM lex_measure.resolve('jaccard', model, pos, NULL, NULL, NULL, exact) AS request,
         lex_measure.space_id(request.model_id) AS space,
-        unnest((lex_measure.space_rows(space, request.wordnet_id, word, request.pos_a, request.exact)).ids)
+        unnest(({{ space_rows("a", "word") }}).ids)
             AS row_id,
         LATERAL (SELECT * FROM lex_space.word WHERE model_id = space AND id = row_id OFFSET 0) AS own,
         LATERAL (
@@ -113,9 +171,9 @@ CREATE OR REPLACE FUNCTION lex.association(
 ) RETURNS double precision
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} AS $$
 DECLARE
-    request lex_measure.request := lex_measure.resolve('cosine', model, pos, NULL, NULL, NULL, false);
+    request lex_measure.request := lex_measure.resolve('jaccard', model, pos, NULL, NULL, NULL, false);
     space integer := lex_measure.space_id(request.model_id);
-    rows integer[] := (lex_measure.space_rows(space, request.wordnet_id, word, request.pos_a, false)).ids;
+    rows integer[] := ({{ space_rows("a", "word") }}).ids;
     column_id integer := (
         SELECT id FROM lex_space.feature AS known
         WHERE model_id = space AND known.feature IN (association.feature, lex.normalize(association.feature))

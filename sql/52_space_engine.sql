@@ -96,8 +96,7 @@ DECLARE
 BEGIN
     RETURN (lex_measure.space_best(
         request, space,
-        (lex_measure.space_rows(space, request.wordnet_id, a, request.pos_a, request.exact)).ids,
-        (lex_measure.space_rows(space, request.wordnet_id, b, request.pos_b, request.exact)).ids)).score;
+        ({{ space_rows("a", "a") }}).ids, ({{ space_rows("b", "b") }}).ids)).score;
 END $$;
 
 CREATE OR REPLACE FUNCTION lex_measure.space_similarities(request lex_measure.request, a text[], b text[])
@@ -110,8 +109,7 @@ BEGIN
         WITH pair AS (SELECT * FROM unnest(a, b) WITH ORDINALITY AS pair (term_a, term_b, i)),
 {% for side in "ab" %}
         side_{{ side }} AS MATERIALIZED (
-            SELECT term_{{ side }}, (lex_measure.space_rows(
-                space, request.wordnet_id, term_{{ side }}, request.pos_{{ side }}, request.exact)).ids
+            SELECT term_{{ side }}, ({{ space_rows(side, "term_" ~ side) }}).ids
             FROM pair GROUP BY term_{{ side }}){{ "," if loop.first }}
 {% endfor %}
         SELECT (lex_measure.space_best(request, space, side_a.ids, side_b.ids)).score
@@ -125,18 +123,18 @@ RETURNS lex_measure.explanation
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     space integer := lex_measure.space_id(request.model_id);
-    rows_a integer[] := (lex_measure.space_rows(space, request.wordnet_id, term_a, request.pos_a, request.exact)).ids;
-    rows_b integer[] := (lex_measure.space_rows(space, request.wordnet_id, term_b, request.pos_b, request.exact)).ids;
-    best record := lex_measure.space_best(request, space, rows_a, rows_b);
+    match_a record := {{ space_rows("a", "term_a") }};
+    match_b record := {{ space_rows("b", "term_b") }};
+    best record := lex_measure.space_best(request, space, match_a.ids, match_b.ids);
     a record;
     b record;
     a_is_short boolean;
     details jsonb;
 BEGIN
-    IF rows_a = '{}' THEN
-        RETURN lex_measure.unknown_word(request, term_a, request.pos_a);
-    ELSIF rows_b = '{}' THEN
-        RETURN lex_measure.unknown_word(request, term_b, request.pos_b);
+    IF match_a.ids = '{}' THEN
+        RETURN lex_measure.unknown_word(request, space, term_a, request.pos_a);
+    ELSIF match_b.ids = '{}' THEN
+        RETURN lex_measure.unknown_word(request, space, term_b, request.pos_b);
     ELSIF best.score IS NULL THEN
         RETURN lex_measure.undefined(format(
             '"%s" or "%s" has no feature with a weight that %s can use.', term_a, term_b, request.measure));
@@ -162,6 +160,13 @@ BEGIN
         ) AS top;
 {% endfor %}
     END CASE;
+{% for side in "ab" %}
+    details := details || jsonb_strip_nulls(jsonb_build_object('pos_{{ side }}', {{ side }}.pos, 'match_{{ side }}', CASE
+        WHEN match_{{ side }}.synset_id IS NOT NULL THEN 'synset'
+        WHEN match_{{ side }}.is_loose THEN 'loose'
+        WHEN {{ side }}.id = ANY (lex_measure.space_words(space, term_{{ side }}, NULL, request.keys_{{ side }}, true, false)) THEN 'spelled'
+        ELSE 'inflected' END));
+{% endfor %}
     RETURN ROW(best.score, 'ok', concat_ws('/', a.word, a.pos), concat_ws('/', b.word, b.pos), details)
         ::lex_measure.explanation;
 END $$;
@@ -170,7 +175,7 @@ END $$;
 CREATE OR REPLACE FUNCTION lex_measure.space_scores(
     request lex_measure.request, space integer, row_a integer, of_pos text
 )
-RETURNS TABLE (word_id integer, spelling text, class text, score float8)
+RETURNS TABLE (word_id integer, spelling text, class text, score float8, commonness float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off {{ pinned }} AS $$
 DECLARE
     a record;
@@ -178,11 +183,11 @@ BEGIN
     SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = row_a;
     CASE {{ branch }}
     WHEN 'dense' THEN
-        RETURN QUERY SELECT * FROM lex_measure.dense_scores(request.measure, space, row_a, of_pos);
+        RETURN QUERY SELECT * FROM lex_measure.dense_scores(request, space, row_a, of_pos);
 {% for each in space_measures %}
     WHEN '{{ each.name }}' THEN
         RETURN QUERY
-        SELECT b.id, b.word, b.pos, {{ score_of(each) }}
+        SELECT b.id, b.word, b.pos, {{ score_of(each) }}, b.frequency
         FROM (SELECT * FROM lex_space.word WHERE model_id = space) AS b
         FULL JOIN (  -- which can never run as a nested loop
             SELECT id, {{ sums(each) }}
@@ -229,11 +234,11 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION lex_measure.space_nearest(request lex_measure.request, query text, k integer)
-RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8)
+RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8, tie_break float8[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} {{ pinned }} AS $$
 DECLARE
     space integer := lex_measure.space_id(request.model_id);
-    match record := lex_measure.space_rows(space, request.wordnet_id, query, request.pos_a, request.exact);
+    match record := {{ space_rows("a", "query") }};
     thesaurus integer := lex_measure.thesaurus_for(request.model_id, request.measure, k);
     own_pos text;
 BEGIN
@@ -246,29 +251,31 @@ BEGIN
     own_pos := pos FROM lex_space.word WHERE model_id = space AND id = match.ids[1];
     IF thesaurus IS NOT NULL AND coalesce(request.pos_b = own_pos, true) THEN
         RETURN QUERY
-        SELECT (SELECT word FROM lex_space.word WHERE model_id = space AND id = near.id), own_pos, score
+        SELECT word::text, own_pos, score, ARRAY[-frequency]
         FROM (SELECT unnest(word_ids[:k]) AS id, unnest(scores[:k]) AS score
-              FROM lex_space.neighbor_list WHERE model_id = thesaurus AND id = match.ids[1]) AS near;
+              FROM lex_space.neighbor_list WHERE model_id = thesaurus AND id = match.ids[1]) AS near,
+            LATERAL (SELECT word, frequency FROM lex_space.word WHERE model_id = space AND id = near.id OFFSET 0) AS other;
     ELSE
         RETURN QUERY
-        SELECT spelling, class, score
+        SELECT spelling, class, score, ARRAY[-commonness]
         FROM lex_measure.space_scores(request, space, match.ids[1], coalesce(request.pos_b, own_pos))
         WHERE word_id <> match.ids[1] AND score IS NOT NULL
-        ORDER BY lex_measure.sort_key(score, request.is_distance), spelling COLLATE "C" LIMIT k;
+        ORDER BY lex_measure.sort_key(score, request.is_distance), commonness DESC, spelling COLLATE "C" LIMIT k;
     END IF;
 END $$;
 
 -- Every other synset of the same part of speech, by its best lemma.
 CREATE OR REPLACE FUNCTION lex_measure.space_nearest_synsets(
     request lex_measure.request, space integer, rows_a integer[], own_synset integer
-) RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8)
+) RETURNS TABLE (neighbor text, neighbor_pos text, neighbor_score float8, tie_break float8[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     of_pos text := coalesce(request.pos_b, (
         SELECT pos FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = own_synset));
 BEGIN
     RETURN QUERY
-    SELECT synset.name::text, of_pos, CASE WHEN request.is_distance THEN min(score) ELSE max(score) END
+    SELECT synset.name::text, of_pos, CASE WHEN request.is_distance THEN min(score) ELSE max(score) END,
+        ARRAY[-sum(tag_count)::float8]
     FROM (SELECT (scored).*
           FROM (SELECT lex_measure.space_scores(request, space, unnest(rows_a), of_pos) AS scored)
               AS each_lemma) AS scored

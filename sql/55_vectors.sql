@@ -36,14 +36,15 @@ BEGIN
     $query$, product) USING model;
 END $$;
 
-CREATE OR REPLACE FUNCTION lex_measure.dense_scores(measure text, model integer, row_a integer, of_pos text)
-RETURNS TABLE (word_id integer, spelling text, class text, score float8)
+CREATE OR REPLACE FUNCTION lex_measure.dense_scores(request lex_measure.request, model integer, row_a integer, of_pos text)
+RETURNS TABLE (word_id integer, spelling text, class text, score float8, commonness float8)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT b.id, b.word, b.pos, {{ dense_score("measure") }}
+    SELECT b.id, b.word, b.pos, {{ dense_score("request.measure") }}, b.frequency
     FROM lex_space.word AS a, lex_space.word AS b JOIN lex_measure.dense_products(
         model, (SELECT vector FROM lex_space.dense WHERE model_id = model AND id = row_a)) USING (id)
     WHERE (a.model_id, a.id, b.model_id) = (model, row_a, model) AND a.squares > 0 AND b.squares > 0
         AND (of_pos IS NULL OR coalesce(b.pos, of_pos) = of_pos)
+        AND (request.keys_b IS NULL OR b.normalized LIKE ANY (ARRAY(SELECT replace(unnest(request.keys_b), '%s', '%'))))
 $$;
 
 CREATE OR REPLACE FUNCTION lex.analogy(a text, b text, c text, model text DEFAULT NULL, k integer DEFAULT 10)
@@ -52,7 +53,8 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10 {{ as_owner }} SET jit = off AS $$
 DECLARE
     chosen lex_catalog.visible := lex_catalog.model_of_kind(model, 'vectors');
     given integer[] := ARRAY(
-        SELECT (lex_measure.space_rows(chosen.id, chosen.wordnet_id, term, NULL, false)).ids[1]
+        SELECT (lex_measure.space_rows(
+            chosen.id, chosen.wordnet_id, term, NULL, lex_measure.key_patterns(chosen, NULL, NULL), false)).ids[1]
         FROM unnest(ARRAY[a, b, c]) AS term);
     query float8[];
     length float8;
@@ -72,7 +74,7 @@ BEGIN
             LATERAL (SELECT shared / nullif(sqrt(squares) * length, 0)) AS scored (cosine)
         WHERE length > 0 AND model_id = chosen.id AND squares > 0 AND normalized NOT IN (
             SELECT normalized FROM lex_space.word WHERE model_id = chosen.id AND id = ANY (given))
-        ORDER BY lex_measure.sort_key(cosine, false), other.word LIMIT k) AS top;
+        ORDER BY lex_measure.sort_key(cosine, false), frequency DESC, other.word LIMIT k) AS top;
 END $$;
 COMMENT ON FUNCTION lex.analogy IS
     'a is to b as c is to what? The k words closest by cosine to b - a + c, in a vectors model.';
@@ -81,7 +83,7 @@ COMMENT ON FUNCTION lex.analogy IS
     ("similarity", "text, text", "float8"),
     ("similarities", "text[], text[]", "float8[]"),
     ("explain", "text, text", "lex_measure.explanation"),
-    ("nearest", "text, integer", "TABLE (word text, pos text, score float8)"),
+    ("nearest", "text, integer", "TABLE (word text, pos text, score float8, tie_break float8[])"),
 ] %}
 CREATE OR REPLACE FUNCTION lex_measure.dense_{{ verb }}(lex_measure.request, {{ parameters }}) RETURNS {{ result }}
 LANGUAGE sql STABLE PARALLEL SAFE AS $$

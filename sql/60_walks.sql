@@ -51,8 +51,12 @@ lex_measure.walk_profile(request.wordnet_id, request.lexicon_{{ side }}, {{ term
 CREATE OR REPLACE FUNCTION lex_measure.cosine_requests(request lex_measure.request) RETURNS SETOF lex_measure.request
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     SELECT lex_measure.resolve(
-        'cosine', name, CASE WHEN has_pos THEN request.pos_a END, NULL,
-        CASE WHEN has_pos THEN request.pos_b END, NULL, request.exact)
+        'cosine', name,
+{% for side in "ab" %}
+        CASE WHEN has_pos OR key_style = 'tagged' THEN request.pos_{{ side }} END,
+        CASE WHEN key_style = 'conceptnet' THEN (SELECT language_codes[1] FROM lex_catalog.model WHERE id = request.lexicon_{{ side }}) END,
+{% endfor %}
+        request.exact)
     FROM lex_catalog.visible WHERE id = ANY (request.other_ids)
 $$;
 
@@ -132,31 +136,36 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION lex_measure.walk_nearest(request lex_measure.request, query text, k integer)
-RETURNS TABLE (neighbor text, neighbor_pos text, score float8)
+RETURNS TABLE (neighbor text, neighbor_pos text, score float8, tie_break float8[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     most integer := {{ walks.LEAST_CANDIDATES }} + {{ walks.CANDIDATES_A_NEIGHBOR }} * least(k, 1e8);
     own record := {{ profile("a", "query") }};
     ids integer[];
     visits float8[];
-    names text[];
+    words text[];
     classes text[];
 BEGIN
     IF own.ids IS NULL THEN
-        SELECT array_agg(word), array_agg(pos) INTO names, classes FROM (
+        SELECT array_agg(word), array_agg(pos) INTO words, classes FROM (
             SELECT DISTINCT ON (word) word, pos FROM lex_measure.cosine_requests(request) AS other, LATERAL (
-                SELECT * FROM lex_measure.space_nearest(other, query, most) AS near (word, pos, cosine)
-                ORDER BY lex_measure.sort_key(cosine, false), word COLLATE "C" LIMIT most) AS near) AS found;
+                SELECT * FROM lex_measure.space_nearest(other, query, most) AS near (word, pos, cosine, tie)
+                ORDER BY lex_measure.sort_key(cosine, false), tie, word COLLATE "C" LIMIT most) AS near) AS found;
     ELSE
         SELECT array_agg(id), array_agg(value) INTO ids, visits FROM (
             SELECT id, CASE request.measure WHEN 'walk' THEN plain ELSE signed END AS value
             FROM {{ cells | replace("%s", "own") }} AS cell
-            WHERE request.pos_b IS NULL OR request.pos_b = (
-                SELECT pos FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = cell.id)
+            WHERE (request.pos_b IS NULL OR request.pos_b = (
+                SELECT pos FROM lex_wordnet.synset WHERE model_id = request.wordnet_id AND id = cell.id))
+                AND (request.names OR NOT {{ is_individual("cell.id") }})
             ORDER BY 2 DESC, id LIMIT most) AS visited;
-        SELECT array_agg(found.neighbor), array_agg(found.neighbor_pos) INTO names, classes
+        SELECT array_agg(found.neighbor), array_agg(found.neighbor_pos) INTO words, classes
         FROM lex_measure.neighbors(request, query, ids, visits) AS found;
     END IF;
-    RETURN QUERY SELECT * FROM unnest(names, classes, lex_measure.walk_similarities(
-        request, array_fill(query, ARRAY[coalesce(cardinality(names), 0)]), names));
+    -- A word is scored by all its senses, so ties go by the counts of them all.
+    RETURN QUERY
+    SELECT *, ARRAY[-coalesce(
+        (SELECT sum(tag_count) FROM lex_wordnet.sense WHERE model_id = request.lexicon_b AND word = name), 0)::float8]
+    FROM unnest(words, classes, lex_measure.walk_similarities(
+        request, array_fill(query, ARRAY[coalesce(cardinality(words), 0)]), words)) AS scored (name, class, value);
 END $$;

@@ -53,8 +53,11 @@ BEGIN
         END IF;
         stems := ARRAY(
             SELECT lex_measure.stem_id(wordnet, part) FROM (
-                SELECT DISTINCT unnest(string_to_array(lex.normalize(token), ' '))
-                FROM lex_measure.tokens(context) AS token
+                SELECT DISTINCT unnest(string_to_array(CASE
+                    WHEN spelling ~ '^{{ vocabulary.HYPHENATED_PATTERN }}$'
+                        AND NOT EXISTS (SELECT FROM lex_wordnet.base_forms(request.lexicon_a, spelling, NULL))
+                    THEN replace(spelling, '-', ' ') ELSE spelling END, ' '))
+                FROM lex_measure.tokens(context) AS token, lex.normalize(token) AS spelling
             ) AS split (part)
             EXCEPT SELECT lex_measure.stem_id(wordnet, unnest(string_to_array(typed, ' ')))
             EXCEPT SELECT 0);
@@ -64,7 +67,7 @@ BEGIN
         own.name::text, sense_key::text, coalesce(
             own.definition, (SELECT definition FROM lex_wordnet.synset WHERE model_id = wordnet AND id = synset_id)),
         overlap::float8
-    FROM unnest(lex_wordnet.sense_ids(request.lexicon_a, typed, request.pos_a, false))
+    FROM unnest(lex_wordnet.listed_sense_ids(request.lexicon_a, typed, request.pos_a, false))
             WITH ORDINALITY AS found (sense_id, place),
         LATERAL (SELECT synset_id, sense_key, tag_count FROM lex_wordnet.sense
                  WHERE model_id = request.lexicon_a AND id = sense_id LIMIT 1) AS sense,

@@ -79,7 +79,8 @@ CROSS JOIN LATERAL (SELECT CASE WHEN rule.id < 0 THEN 2 * (~rule.id) + 1 ELSE 2 
 {% endcall %}
 
 -- The stored pattern that some words spell. Each may stand as typed, as its lemma or, if it is an
--- article or auxiliary, not at all: "X has been written by Y" finds "X written by Y".
+-- article or auxiliary, not at all: "X has been written by Y" finds "X written by Y". The closest
+-- spelling wins unless another is far commoner, as "X kill Y" is than the participle "X killed Y".
 CREATE OR REPLACE FUNCTION lex_measure.find_pattern(of_model integer, words text[]) RETURNS text
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
@@ -101,7 +102,7 @@ BEGIN
     END LOOP;
     RETURN (SELECT pattern FROM lex_paraphrase.pattern
             WHERE model_id = of_model AND pattern = ANY (spellings)
-            ORDER BY array_position(spellings, pattern) LIMIT 1);
+            ORDER BY frequency * 3 < max(frequency) OVER (), array_position(spellings, pattern) LIMIT 1);
 END $$;
 
 CREATE OR REPLACE FUNCTION lex.paraphrases(pattern text, model text DEFAULT NULL, k integer DEFAULT 20)
@@ -113,7 +114,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10 {{ as_owner }} SET jit = off AS $$
 DECLARE
     chosen lex_catalog.visible := lex_catalog.model_of_kind(model, 'paraphrases');
     typed text := regexp_replace(
-        regexp_replace(replace(lex.normalize(left(pattern, 1000)), '’', ''''), '(?<=^| )x(?=$| |''s)', 'X'),
+        regexp_replace(btrim(replace(lex.normalize(left(pattern, 1000)), '’', ''''), ' .!?,;:"“”'), '(?<=^| )x(?=$| |''s)', 'X'),
         '(?<=^| )y(?=$| |''s)', 'Y');
     swapped boolean := strpos(typed, 'Y') < strpos(typed, 'X');
     stored text;

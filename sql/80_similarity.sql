@@ -1,6 +1,6 @@
 -- The verbs that serve every measure. Each hands the request to its engine's function.
 
-{% set options = "model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
+{% set options = "measure text DEFAULT NULL, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
     pos_b text DEFAULT NULL, lang_b text DEFAULT NULL, exact boolean DEFAULT false" %}
 {% set passed = "measure, model, pos, lang, pos_b, lang_b, exact" %}
 
@@ -12,7 +12,7 @@ CASE request.engine
     END
 {%- endmacro %}
 
-CREATE OR REPLACE FUNCTION lex.similarity(a text, b text, measure text, {{ options }})
+CREATE OR REPLACE FUNCTION lex.similarity(a text, b text, {{ options }})
 RETURNS double precision
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 2000 {{ as_owner }}
 SET plan_cache_mode = force_generic_plan AS $$
@@ -24,7 +24,7 @@ END $$;
 COMMENT ON FUNCTION lex.similarity IS
     'How alike two words or synsets are. NULL for an unknown word or an undefined score.';
 
-CREATE OR REPLACE FUNCTION lex_measure.scores(a text[], b text[], measure text, {{ options }})
+CREATE OR REPLACE FUNCTION lex_measure.scores(a text[], b text[], {{ options }})
 RETURNS double precision[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
 DECLARE
@@ -37,7 +37,7 @@ BEGIN
     RETURN {{ dispatch("similarities", "a, b") }};
 END $$;
 
-CREATE OR REPLACE FUNCTION lex.similarities(a text[], b text[], measure text, {{ options }})
+CREATE OR REPLACE FUNCTION lex.similarities(a text[], b text[], {{ options }})
 RETURNS TABLE (i bigint, a text, b text, score double precision)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT pair.i, pair.a, pair.b, pair.score
@@ -48,7 +48,7 @@ COMMENT ON FUNCTION lex.similarities IS
     'lex.similarity of a[i] and b[i] for each i, much faster than a call a pair.';
 
 CREATE OR REPLACE FUNCTION lex_measure.explained(
-    a text, b text, measure text, {{ options }}, OUT label text, OUT said lex_measure.explanation
+    a text, b text, {{ options }}, OUT label text, OUT said lex_measure.explanation
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
 DECLARE
@@ -56,9 +56,19 @@ DECLARE
 BEGIN
     label := lex_measure.label(request);
     said := {{ dispatch("explain", "a, b") }};
+    IF said.status = 'ok' AND request.engine NOT IN ('space', 'dense') THEN
+{% for side in "ab" %}
+        said.details := said.details || jsonb_strip_nulls(jsonb_build_object(
+            'match_{{ side }}',
+            lex_measure.match_of(request.wordnet_id, request.lexicon_{{ side }}, {{ side }}, request.pos_{{ side }}, said.sense_{{ side }}),
+            -- A walk starts from every sense at once.
+            'pos_{{ side }}', (SELECT synset.pos FROM lex_wordnet.synset
+                      WHERE model_id = request.wordnet_id AND name = said.sense_{{ side }} AND request.engine <> 'walk' LIMIT 1)));
+{% endfor %}
+    END IF;
 END $$;
 
-CREATE OR REPLACE FUNCTION lex.explain(a text, b text, measure text, {{ options }})
+CREATE OR REPLACE FUNCTION lex.explain(a text, b text, {{ options }})
 RETURNS TABLE (
     score double precision, status text, model text, sense_a text, sense_b text, details jsonb
 )
@@ -69,8 +79,8 @@ $$;
 COMMENT ON FUNCTION lex.explain IS
     'A score with the senses and values behind it, or the reason why there is none.';
 
--- An engine returns at least the k nearest, in any order.
-CREATE OR REPLACE FUNCTION lex_measure.ranked(query text, k integer, measure text, {{ options }})
+-- An engine returns at least the k nearest, and all that tie with them, in any order.
+CREATE OR REPLACE FUNCTION lex_measure.ranked(query text, k integer, {{ options }}, names boolean DEFAULT false)
 RETURNS TABLE (rank integer, neighbor text, neighbor_pos text, score double precision)
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
 DECLARE
@@ -79,14 +89,18 @@ BEGIN
     IF k IS NULL OR k < 0 THEN
         PERFORM lex_measure.check_k(k);
     END IF;
+    IF request.engine NOT IN ('space', 'dense') THEN
+        request.names := names IS TRUE OR lex_measure.is_name(request, query);
+    END IF;
     CASE request.engine
 {% for engine in engines %}
     WHEN '{{ engine }}' THEN
         RETURN QUERY
         SELECT (row_number() OVER ())::integer, * FROM (
-            SELECT * FROM lex_measure.{{ engine }}_nearest(request, query, k) AS near (word, pos, score)
+            SELECT near.word, near.pos, near.score
+            FROM lex_measure.{{ engine }}_nearest(request, query, k) AS near (word, pos, score, tie_break)
             WHERE near.score IS NOT NULL
-            ORDER BY lex_measure.sort_key(near.score, request.is_distance),
+            ORDER BY lex_measure.sort_key(near.score, request.is_distance), near.tie_break,
                      near.word COLLATE "C", near.pos COLLATE "C"
             LIMIT k) AS top;
 {% endfor %}
@@ -94,11 +108,12 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION lex.nearest(
-    word text, measure text, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
-    k integer DEFAULT 10, lang_b text DEFAULT NULL, exact boolean DEFAULT false, pos_b text DEFAULT NULL
+    word text, measure text DEFAULT NULL, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
+    k integer DEFAULT 10, lang_b text DEFAULT NULL, exact boolean DEFAULT false, pos_b text DEFAULT NULL,
+    names boolean DEFAULT false
 ) RETURNS TABLE (rank integer, word text, pos text, score double precision)
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 10 AS $$
-    SELECT * FROM lex_measure.ranked(word, k, {{ passed }})
+    SELECT * FROM lex_measure.ranked(word, k, {{ passed }}, names)
 $$;
 COMMENT ON FUNCTION lex.nearest IS
-    'The k words closest to a word, or synsets to a synset, closest first.';
+    'The k words closest to a word, or synsets to a synset, closest first. A wordnet gives named individuals only for a name, or with names.';

@@ -59,3 +59,23 @@ BEGIN
     END IF;
 END $$;
 {%- endmacro %}
+
+{# A model's rows whose column is loosely this key, which is already loose. The first branch finds
+   words of plain letters, which the loose index leaves out. #}
+{% macro loosely_in(table, model, column, key) -%}
+(SELECT * FROM {{ table }} WHERE model_id = {{ model }} AND {{ column }} = {{ key }} AND {{ key }} COLLATE "C" !~ '[^a-z]'
+             UNION ALL
+             SELECT * FROM {{ table }}
+             WHERE model_id = {{ model }} AND lex.loosen({{ column }}) = {{ key }} COLLATE "C" AND {{ column }} ~ '[^a-z]') AS alike
+{%- endmacro %}
+
+{# Whether a synset of the request's wordnet is a named individual, such as Hippocrates or Paris. #}
+{% macro is_individual(synset_id) -%}
+coalesce((SELECT true FROM lex_wordnet.relation
+          WHERE model_id = request.wordnet_id AND source_id = {{ synset_id }} AND relation = 'instance_hypernym' LIMIT 1), false)
+{%- endmacro %}
+
+{# The match of one side's term in a space. #}
+{% macro space_rows(side, term) -%}
+lex_measure.space_rows(space, request.wordnet_id, {{ term }}, request.pos_{{ side }}, request.keys_{{ side }}, request.exact)
+{%- endmacro %}

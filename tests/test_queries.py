@@ -13,6 +13,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from lexstore import Store, UnknownModel
+from lexstore.files.records import json_ready
 from lexstore.interfaces.web.app import create_app
 from lexstore.scoring.query import QUERIES
 from lexstore.store import namespaces
@@ -61,7 +62,7 @@ def test_editors_see_the_same_loaders_as_programs(store):
 )
 def test_python_the_shell_and_http_give_the_same_rows(starter, cli, name, arguments, words):
     rows = getattr(starter, name)(**arguments)
-    records = json.loads(json.dumps([row._asdict() for row in rows]))
+    records = json.loads(json.dumps(json_ready(rows)))
     client = TestClient(create_app(starter), base_url="http://localhost")
     assert client.get(f"/api/{QUERIES[name].route}", params=arguments).json() == records != []
     printed = json.loads(cli(starter, QUERIES[name].command, *words, "--json")[1])

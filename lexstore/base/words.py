@@ -1,12 +1,44 @@
-"""The one spelling under which words are matched, and the parts of speech."""
+"""The spellings under which words are matched, and the parts of speech."""
 
+import re
 import sys
 import unicodedata
+from collections.abc import Collection
+
+from .forks import cached_property
 
 PARTS_OF_SPEECH = ("n", "v", "a", "r")
+POS_NAMES = {
+    name: pos
+    for pos, names in {
+        "n": "n noun nouns propn nn nns nnp nnps",
+        "v": "v verb verbs vb vbd vbg vbn vbp vbz",
+        "a": "a s j adj adjective adjectives jj jjr jjs",
+        "r": "r adv adverb adverbs rb rbr rbs",
+    }.items()
+    for name in names.split()
+}
 
 # An index entry holds about 2,700 bytes, and a character takes up to four.
 MAX_WORD_LENGTH = 500
+
+# What `loosen` passes over. Stores hold indexes of its results, so a change needs a migration.
+# Accents and Hebrew and Arabic vowel marks go. Indic vowel signs are letters, and stay.
+LOOSE_MARKS = (
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640"
+    "\u064b-\u065f\u0670\u06d6-\u06ed\u00ad\u200b-\u200f\ufeff]"
+)
+LOOSE_LETTERS = {
+    **dict(zip("øłđıħðٱىیک", "oldihdاييك", strict=True)),
+    **dict.fromkeys("’‘ʼʻ`′׳", "'"),
+    **dict.fromkeys("‐‒–—−־", "-"),
+}
+LOOSE_LIGATURES = {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"}
+# Before a digit, one at the start or after a digit stays: 1.5 is not 15.
+LOOSE_SEPARATORS = "(?<=[^0-9 .-])[ .-]+|[ .-]+(?![0-9 .-])"
+
+_MARKS, _SEPARATORS = re.compile(LOOSE_MARKS), re.compile(LOOSE_SEPARATORS)
+_LETTERS = str.maketrans(LOOSE_LETTERS | LOOSE_LIGATURES)
 
 
 def normalize(word: str) -> str:
@@ -17,6 +49,37 @@ def normalize(word: str) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFC", _lower(unicodedata.normalize("NFC", word)))
     return " ".join(word.lower().replace("_", " ").split())
+
+
+def loosen(word: str) -> str:
+    """A normalised word without accents, vowel marks, spaces, hyphens or full stops.
+
+    `lex.loosen` gives the same result in SQL.
+    """
+    if not word.isascii() or "`" in word:
+        # An acute accent that was typed for an apostrophe would decompose into a space.
+        decomposed = unicodedata.normalize("NFKD", word.replace("´", "'"))
+        word = _MARKS.sub("", decomposed).translate(_LETTERS)
+    return word if word.isalnum() else _SEPARATORS.sub("", word)
+
+
+class LooseIndex:
+    """Finds some normalised words by any spelling that is loosely the same."""
+
+    def __init__(self, words: Collection[str]) -> None:
+        self._words = words
+
+    def alike(self, spelling: str) -> list[str]:
+        loose = loosen(spelling)
+        return [loose] * (loose in self._words) + self._changed.get(loose, [])
+
+    @cached_property
+    def _changed(self) -> dict[str, list[str]]:
+        changed: dict[str, list[str]] = {}
+        for word in self._words:
+            if (loose := loosen(word)) != word:
+                changed.setdefault(loose, []).append(word)
+        return {loose: sorted(words) for loose, words in changed.items()}
 
 
 def lower_case(word: str) -> str:

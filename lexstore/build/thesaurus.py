@@ -48,9 +48,10 @@ def build_thesaurus(
     ) as draft:
         words = Words(store.catalog, space)
         vectors = Vectors(store.catalog, space, engine.on_probabilities)
+        tie_breaks = list(zip(words.tie_breaks.tolist(), words.texts, strict=True))
         with workers_at(scheduler) as workers:
             ids, scores = nearest_rows(
-                vectors, chosen, k, words.texts, words.classes, prune, workers
+                vectors, chosen, k, tie_breaks, words.classes, prune, workers
             )
         draft.write("lex_space.neighbor_list", word_ids=ids, scores=scores)
         draft.has_pos, draft.language = space.has_pos, space.language

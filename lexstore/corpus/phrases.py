@@ -1,6 +1,7 @@
 """Finds multiword terms, such as "ice cream" or "looked up", among the words of a text."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from operator import itemgetter
 
 Forms = Callable[[str], Collection[str]]
 
@@ -30,11 +31,16 @@ class Phrases:
         for start in range(len(words)) if starts is None else starts:
             if start < free:
                 continue
-            found, stop, begun = None, start + 1, self._forms(words[start])
-            while stop < len(words) and (begun := [b for b in begun if b in self._beginnings]):
-                begun = [f"{each} {form}" for each in begun for form in self._forms(words[stop])]
-                stop += 1
-                found = next(((start, stop, term) for term in begun if term in self._terms), found)
-            if found:
-                free = found[1]
-                yield found
+            if found := self.matches_at(words, start):
+                free, term = max(found, key=itemgetter(0))
+                yield start, free, term
+
+    def matches_at(self, words: Sequence[str], start: int) -> list[tuple[int, str]]:
+        """The stop and term of each match that starts at this word, the shortest first."""
+        found: list[tuple[int, str]] = []
+        stop, begun = start + 1, self._forms(words[start])
+        while stop < len(words) and (begun := [b for b in begun if b in self._beginnings]):
+            begun = [f"{each} {form}" for each in begun for form in self._forms(words[stop])]
+            stop += 1
+            found += [(stop, term) for term in begun if term in self._terms]
+        return found

@@ -1,10 +1,13 @@
 """Lists of words that carry grammar rather than meaning."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from lexstore.base.languages import family
 from lexstore.base.words import normalize
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import open_source
+from lexstore.storage.database.pool import Database
 
 _ENGLISH = """
     a an the this that these those each every either neither some any no all both few many much
@@ -33,6 +36,22 @@ _ENGLISH = """
 """
 
 ENGLISH = frozenset(_ENGLISH.split())
+_SNOWBALL_NAMES = {
+    "da": "danish",
+    "de": "german",
+    "es": "spanish",
+    "fi": "finnish",
+    "fr": "french",
+    "hu": "hungarian",
+    "it": "italian",
+    "ne": "nepali",
+    "nl": "dutch",
+    "no": "norwegian",
+    "pt": "portuguese",
+    "ru": "russian",
+    "sv": "swedish",
+    "tr": "turkish",
+}
 
 
 def stop_list(name: str | Path, encoding: str = "utf-8") -> frozenset[str]:
@@ -51,3 +70,15 @@ def stop_list(name: str | Path, encoding: str = "utf-8") -> frozenset[str]:
             f'No stop list "{name}". Give english, a file of words, or the language of an NLTK '
             "list after `python -m nltk.downloader stopwords`."
         ) from None
+
+
+def stop_words_among(database: Database, words: Sequence[str], language: str | None) -> set[str]:
+    """By the Snowball lists that come with PostgreSQL, so that a store's clients all agree."""
+    if (name := _SNOWBALL_NAMES.get(family(language or ""))) is None:
+        return set()
+    rows = database.query(
+        """SELECT word FROM unnest(%s::text[]) AS word
+           WHERE ts_lexize(%s::regdictionary, word) = '{}'""",
+        [[word for word in words if word.replace("'", "").isalpha()], f"pg_catalog.{name}_stem"],
+    )
+    return {word for (word,) in rows}

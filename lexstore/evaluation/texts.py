@@ -10,7 +10,6 @@ import numpy as np
 from lexstore.applications.texts import overlap, proofreading
 from lexstore.applications.texts.alignment import WordScorer, is_content, require_bounded
 from lexstore.applications.texts.options import (
-    ALIGNING_MEASURE,
     PROOFREADING_MEASURE,
     PROOFREADING_THRESHOLD,
 )
@@ -20,6 +19,7 @@ from lexstore.corpus.documents import read_documents
 from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader
 from lexstore.errors import InvalidOption
+from lexstore.measures import find_measure
 from lexstore.parameters import ModelName
 from lexstore.scoring.session import Session
 from lexstore.wordnet.navigation import Wordnet, open_wordnet
@@ -96,8 +96,8 @@ def evaluate_overlap(
         )
 
     results = []
-    for measure in measures or [ALIGNING_MEASURE]:
-        require_bounded(measure)
+    for measure in measures or [store.request(None, model).measure.name]:
+        require_bounded(find_measure(measure))
         found = overlap.aligned_candidates(
             WordScorer(store, measure, model), passages, len(sources)
         )

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from lexstore.base.words import POS_NAMES
+
 from .delimited import Row
 from .numbers import is_missing
 from .sources import Source
@@ -23,18 +25,8 @@ _WORDS = (
     Role("first word", _headings("1", "a", "first", "left source cue prime stimulus")),
     Role("second word", _headings("2", "b", "second", "right target probe response associate")),
 )
-_POS_NAMES = {
-    name: pos
-    for pos, names in {
-        "n": "n noun propn nn nns nnp",
-        "v": "v verb vb",
-        "a": "a s j adj adjective jj",
-        "r": "r adv adverb rb",
-    }.items()
-    for name in names.split()
-}
-_POS = Role("part of speech", ("pos", "part of speech", "pos1", "pos a"), values=_POS_NAMES)
-_POS_B = Role("second part of speech", ("pos2", "pos b"), values=_POS_NAMES)
+_POS = Role("part of speech", ("pos", "part of speech", "pos1", "pos a"), values=POS_NAMES)
+_POS_B = Role("second part of speech", ("pos2", "pos b"), values=POS_NAMES)
 _SUFFIXED = re.compile(r"(\D+)[-#]([nvajr])")
 
 
@@ -79,7 +71,7 @@ class PairFile:
         ]
         if all(_SUFFIXED.fullmatch(word) for pair in self.pairs for word in (pair.a, pair.b)):
             self.pairs = [
-                Pair(a[:-2], b[:-2], _POS_NAMES[a[-1]], _POS_NAMES[b[-1]])
+                Pair(a[:-2], b[:-2], POS_NAMES[a[-1]], POS_NAMES[b[-1]])
                 for a, b, _, _ in self.pairs
             ]
 
@@ -87,9 +79,9 @@ class PairFile:
         def read(row: Row) -> str | None:
             if place is None or not (name := row.cells[place]):
                 return None
-            if name.lower() not in _POS_NAMES:
+            if name.lower() not in POS_NAMES:
                 cause = f'unknown part of speech "{name}". Choose from: n, v, a, r.'
                 raise self.table.source.error(cause, row.line)
-            return _POS_NAMES[name.lower()]
+            return POS_NAMES[name.lower()]
 
         return read

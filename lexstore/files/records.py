@@ -21,6 +21,8 @@ _FORMULA = re.compile(
 
 def json_ready(value: Any) -> Any:
     """A copy that strict JSON can hold: NaN as null, and an infinity as "Infinity"."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
     if isinstance(value, dict):
         return {key: json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
+from lexstore.errors import InvalidOption
 from lexstore.parameters import Use
 
 _GIVEN_BY_THE_INTERFACE = ("self", "store", "url")
@@ -22,6 +23,15 @@ class Input(NamedTuple):
     takes_none: bool = False
     is_keyword_only: bool = False
     uses: tuple[Use, ...] = ()
+
+
+def single_value(name: str, values: Sequence[Any]) -> Any:
+    """Of an option that takes one. Several models join with commas; other repeats are refused."""
+    if name == "model":
+        return ",".join(dict.fromkeys(values))
+    if len(set(values)) > 1:
+        raise InvalidOption(f"{name} takes one value, and got {', '.join(map(str, values)):.80}.")
+    return values[0]
 
 
 def inputs_of(function: Callable[..., Any]) -> list[Input]:

@@ -79,6 +79,8 @@ def features(
     )
 
     def explain() -> None:
+        if not reverse:
+            store.require_known(word, "cosine", name, pos, exact=exact)
         lacks = f'No word has the feature "{word}"' if reverse else f'"{word}" has no features'
         raise UnknownWord(f"{lacks} in {name}. Check its spelling, or name another model.")
 

@@ -1,25 +1,38 @@
 """Queries about whole texts."""
 
+import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from lexstore.applications.texts.options import (
-    ALIGNING_MEASURE,
     PROOFREADING_MEASURE,
     PROOFREADING_THRESHOLD,
 )
+from lexstore.base.progress import counted
 from lexstore.corpus.options import Format, TextColumn
-from lexstore.errors import InvalidOption
-from lexstore.parameters import Encoding, K, Lang, MeasureName, ModelName, ModelRef, Use
+from lexstore.errors import CoverageWarning, InvalidOption, UnknownWord
+from lexstore.parameters import (
+    Encoding,
+    K,
+    Lang,
+    MeasureName,
+    ModelName,
+    ModelRef,
+    Use,
+    UsualMeasure,
+)
 from lexstore.scoring.query import Rows, query
 from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
 from lexstore.wsd.options import METHOD_NAMES
 
 if TYPE_CHECKING:
     from lexstore.applications.texts.overlap import Match
     from lexstore.applications.texts.proofreading import Flag
     from lexstore.wsd.disambiguator import Senses
+    from lexstore.wsd.text import Text
 
 
 @query(command="wsd")
@@ -38,24 +51,48 @@ def disambiguate(
 
     disambiguator = Disambiguator(store.catalog, method, model, lang)
     read = disambiguator.read(text, encoding, format, text_column)
-    senses = Senses(WordSense, disambiguator.senses(read), model=disambiguator.label)
+    senses = Senses(WordSense, disambiguator.senses(read), model=disambiguator.label_for(read))
     senses.has_instances = read.has_instances
+    if lack := _lack_of_coverage(read, len(senses), disambiguator.inventory.lexicon.model):
+        senses.if_empty = partial(_raise, UnknownWord(lack))
+        if read.foreign_sentences:
+            warnings.warn(lack, CoverageWarning, stacklevel=3)
     return senses
 
 
-@query(command="compare")
+def _lack_of_coverage(text: "Text", senses: int, lexicon: Model) -> str | None:
+    advice = "For another language, give lang, after `lexstore load lemmas` if need be."
+    if text.foreign_sentences:
+        sentences = counted(text.foreign_sentences, "sentences")
+        return f"Passed over {sentences} with few words that {lexicon.name} has. {advice}"
+    if not senses and any(map(str.isalpha, text.forms)):
+        return f"{lexicon.name} ({lexicon.language}) has no content word of this text. {advice}"
+    return None
+
+
+def _raise(error: Exception) -> None:
+    raise error
+
+
+def _label_of_texts(store: Session, arguments: Mapping[str, Any]) -> str:
+    from lexstore.applications.texts.alignment import WordScorer
+
+    return WordScorer(store, *map(arguments.get, ("measure", "model", "lang"))).label()
+
+
+@query(command="compare", label=_label_of_texts)
 def text_similarity(
     store: Session,
     a: Annotated[str, "A text.", Use.PASSAGE],
     b: Annotated[str, "Another.", Use.PASSAGE],
-    measure: MeasureName = ALIGNING_MEASURE,
+    measure: UsualMeasure = None,
     model: ModelName = None,
     lang: Lang = None,
 ) -> float | None:
     """How well the words of two texts match, from 0 to 1; None if one has no content word."""
     from lexstore.applications.texts import alignment
 
-    return alignment.text_similarity(store, a, b, measure, model, lang)
+    return alignment.text_similarity(alignment.WordScorer(store, measure, model, lang), a, b)
 
 
 @query(command="overlap", is_posted=True)
@@ -66,7 +103,7 @@ def overlaps(
         "The documents. In the shell, files, folders or archives, or nltk:NAME.",
         Use.PASSAGE,
     ],
-    measure: MeasureName = ALIGNING_MEASURE,
+    measure: UsualMeasure = None,
     model: ModelName = None,
     k: K = 20,
     lang: Lang = None,

@@ -69,9 +69,10 @@ def explain_all(
     lang_b: LangB = None,
     exact: Exact = False,
 ) -> Rows[MeasuredPair]:
-    """Score how alike two words are, by several measures."""
+    """Score how alike two words are, by several measures, the usual one first."""
     found, refusals = Rows(MeasuredPair), []
-    for name in dict.fromkeys(as_list(measures) or MEASURES):
+    usual = store.database.value("SELECT lex_measure.usual_measure(%s)", [model])
+    for name in dict.fromkeys(as_list(measures) or [usual, *MEASURES]):
         try:
             said = store.explain(a, b, name, model, pos, lang, pos_b, lang_b, exact)
         except (InvalidOption, UnknownModel) as refusal:
@@ -99,14 +100,9 @@ def lookup(
     rows = store.database.query(_SENSES, [text_of(word), pos, model, lang, bool(exact), lexicon])
 
     def explain() -> None:
-        if (pos or exact) and (others := lookup(store, word, None, model, lang)):
-            found = ", ".join(dict.fromkeys(f"{each.lemma} ({each.pos})" for each in others))
-            raise UnknownWord(
-                f'{lexicon} has "{word}" only as {found}. Leave out --pos or --exact.'
-            )
-        raise UnknownWord(
-            f'"{word}" is not in {lexicon}. Check its spelling, or name another model.'
-        )
+        said = store.explain(word, word, "path", model, pos, lang, exact=exact)
+        lacks = f'"{word}" has no words in {lexicon}.'  # a synset, in another language
+        raise UnknownWord(said.details["reason"] if said.status == "unknown_word" else lacks)
 
     return Rows(Entry, map(Entry._make, rows), model=lexicon, if_empty=explain)
 

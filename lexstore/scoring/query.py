@@ -24,6 +24,7 @@ class Rows(list[Record]):
         rows: Iterable[Record] = (),
         *,
         model: str | None = None,
+        measure: str | None = None,
         is_ranked: bool = False,
         remarks: Mapping[str, Sequence[Any]] | None = None,
         if_empty: Callable[[], None] = lambda: None,
@@ -31,6 +32,7 @@ class Rows(list[Record]):
         super().__init__(rows)
         self.fields: Sequence[str] = record._fields  # type: ignore[attr-defined]
         self.model = model  # the names of the models that answered
+        self.measure = measure
         self.is_ranked = is_ranked
         self.remarks = remarks or {}  # columns for the shell alone, which go after the first
         self.if_empty = if_empty  # raises an error that says why, if there is a reason
@@ -53,6 +55,7 @@ class Query:
     is_in_sql: bool
     is_posted: bool
     tabulate: Callable[[Any, Mapping[str, Any]], Rows[Any]] | None
+    label: Callable[[Any, Mapping[str, Any]], str] | None
 
 
 QUERIES: dict[str, Query] = {}
@@ -65,12 +68,14 @@ def query(
     is_in_sql: bool = False,
     is_posted: bool = False,
     tabulate: Callable[[Any, Mapping[str, Any]], Rows[Any]] | None = None,
+    label: Callable[[Any, Mapping[str, Any]], str] | None = None,
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """`command` and `route` give another name than the function's, or False for none.
 
     `is_in_sql` says that the schema `lex` has a function of the same name and parameters.
     `is_posted` takes the arguments from a JSON body. `tabulate` makes rows of any other result,
-    given the arguments.
+    given the arguments. `label` names the models behind a bare score, given the store and the
+    arguments, where they are more than its measure's.
     """
 
     def register(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -79,7 +84,7 @@ def query(
 
         guarded = delays_forks(function)
         QUERIES[function.__name__] = Query(
-            guarded, named(command), named(route), is_in_sql, is_posted, tabulate
+            guarded, named(command), named(route), is_in_sql, is_posted, tabulate, label
         )
         return guarded
 

@@ -1,5 +1,6 @@
 """A query's measure, model and options, before and after the server has resolved them."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -7,11 +8,16 @@ from lexstore.measures import Engine, Measure, find_measure
 from lexstore.parameters import ModelRef
 from lexstore.storage.catalog import Catalog, Model
 
+_FIELDS = """
+    measure, ARRAY[model_id, wordnet_id, lexicon_a, lexicon_b] || other_ids, pos_a, pos_b, exact,
+    keys_a, keys_b, lex_measure.label(request),
+    (SELECT uuid FROM lex_catalog.model WHERE id = model_id)"""
+
 
 class Options(NamedTuple):
     """What follows the two words in every query, in the order that SQL takes it."""
 
-    measure: str
+    measure: str | None = None
     model: ModelRef | None = None
     pos: str | None = None
     lang: str | None = None
@@ -33,6 +39,8 @@ class Request:
     pos_b: str | None
     exact: bool
     others: tuple[Model, ...]  # named models of the engine's optional kinds
+    keys_a: tuple[str, ...]  # how vectors with a key style spell each side's words: %s is the word
+    keys_b: tuple[str, ...]
     label: str  # the names of the models behind a score
 
     @property
@@ -58,10 +66,7 @@ class Request:
 def resolve(catalog: Catalog, options: Options) -> tuple[Any, ...]:
     """Ask the server what these options mean now. The answer changes if a model is replaced."""
     return catalog.database.query(
-        """SELECT measure, ARRAY[model_id, wordnet_id, lexicon_a, lexicon_b] || other_ids,
-                  pos_a, pos_b, exact, lex_measure.label(request),
-                  (SELECT uuid FROM lex_catalog.model WHERE id = model_id)
-           FROM lex_measure.resolve(%s, %s, %s, %s, %s, %s, %s) AS request""",
+        f"SELECT {_FIELDS} FROM lex_measure.resolve(%s, %s, %s, %s, %s, %s, %s) AS request",
         [*options[:-1], bool(options.exact)],
     )[0]
 
@@ -71,21 +76,41 @@ def find_request(catalog: Catalog, options: Options) -> Request:
     return request_from(catalog, resolve(catalog, options))
 
 
+def cosine_requests(catalog: Catalog, blend: Request) -> list[Request]:
+    """Those for the cosines in the models that a blend names."""
+    assert blend.lexicon_a and blend.lexicon_b
+    fields = {
+        "lexicon_a": blend.lexicon_a.id,
+        "lexicon_b": blend.lexicon_b.id,
+        "pos_a": blend.pos_a,
+        "pos_b": blend.pos_b,
+        "exact": blend.exact,
+        "other_ids": [model.id for model in blend.others],
+    }
+    rows = catalog.database.query(
+        f"""SELECT {_FIELDS} FROM lex_measure.cosine_requests(
+                jsonb_populate_record(NULL::lex_measure.request, %s::jsonb)) AS request""",
+        [json.dumps(fields)],
+    )
+    return [request_from(catalog, row) for row in rows]
+
+
 def request_from(catalog: Catalog, resolved: tuple[Any, ...]) -> Request:
     """Fetch the models that an answer of `resolve` names."""
-    measure, ids, pos_a, pos_b, exact, label, _ = resolved
+    measure, ids, pos_a, pos_b, exact, keys_a, keys_b, label, _ = resolved
     models = {model_id: catalog.by_id(model_id) for model_id in set(ids) - {None}}
     wordnet, lexicon_a, lexicon_b = map(models.get, ids[1:4])
-    others = tuple(models[model_id] for model_id in ids[4:])
     return Request(
-        find_measure(measure),
-        models[ids[0]],
-        wordnet,
-        lexicon_a,
-        lexicon_b,
-        pos_a,
-        pos_b,
-        exact,
-        others,
-        label,
+        measure=find_measure(measure),
+        model=models[ids[0]],
+        wordnet=wordnet,
+        lexicon_a=lexicon_a,
+        lexicon_b=lexicon_b,
+        pos_a=pos_a,
+        pos_b=pos_b,
+        exact=exact,
+        others=tuple(models[model_id] for model_id in ids[4:]),
+        keys_a=tuple(keys_a or ()),
+        keys_b=tuple(keys_b or ()),
+        label=label,
     )

@@ -110,14 +110,13 @@ class Route:
         scores = self.similarities([a for a in rows for _ in columns], list(columns) * len(rows))
         return scores.reshape(len(rows), len(columns))
 
-    def nearest(self, word: Any, k: int) -> list[Ranked]:
+    def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
         word, k = text_of(word), as_count(k)
         if self._prefers_memory(self._pairs_in_a_search()):
-            return self._from_memory(lambda scorer: scorer.nearest(word, k))
-        statement = (
-            f"SELECT neighbor, score, neighbor_pos FROM lex_measure.ranked(%s, %s, {_OPTIONS})"
-        )
-        return [Ranked(*row) for row in self._ask(statement, word, k)]
+            return self._from_memory(lambda scorer: scorer.nearest(word, k, names))
+        ranked = f"lex_measure.ranked(%s, %s, {_OPTIONS}, {bool(names)})"
+        rows = self._ask(f"SELECT neighbor, score, neighbor_pos FROM {ranked}", word, k)
+        return [Ranked(*row) for row in rows]
 
     def analogy(self, a: Any, b: Any, c: Any, k: int) -> list[Ranked]:
         words, k = list(map(text_of, (a, b, c))), as_count(k)

@@ -38,8 +38,8 @@ class Scorer(ABC):
         """The score of each row's word with each column's."""
 
     @abstractmethod
-    def nearest(self, word: Any, k: int) -> list[Ranked]:
-        """The closest `k`, in the order of `closest`."""
+    def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
+        """The closest `k`, in the order of `closest`. `names` admits a wordnet's individuals."""
 
     def analogy(self, *words: Any, k: int) -> list[Ranked]:
         """As `lex.analogy`. Only vectors have any."""
@@ -49,18 +49,23 @@ class Scorer(ABC):
         score = float(self.similarities([a], [b])[0])
         return None if math.isnan(score) else score
 
-    def closest(self, scores: Floats, k: int, word_of: Callable[[int], str]) -> list[Ranked]:
+    def sort_keys(self, scores: Floats) -> Floats:
+        """As `lex_measure.sort_key`."""
+        return np.rint(scores * (1e9 if self.request.measure.is_distance else -1e9))
+
+    def closest(
+        self, scores: Floats, k: int, word_of: Callable[[int], str], tie_break: Callable[[int], Any]
+    ) -> list[Ranked]:
         """The best `k` defined scores with their words, ordered as `lex.nearest` orders them."""
-        sort_keys = np.rint(scores * (1e9 if self.request.measure.is_distance else -1e9))
+        sort_keys = self.sort_keys(scores)
         chosen = np.flatnonzero(~np.isnan(sort_keys))
         if 0 < k < len(chosen):
             defined = sort_keys[chosen]
             chosen = chosen[defined <= np.partition(defined, k - 1)[k - 1]]
         indices = chosen.tolist() if k else []
-        ranked = sorted(
-            zip(sort_keys[indices].tolist(), map(word_of, indices), indices, strict=True)
-        )
-        return [Ranked(word, float(scores[index])) for _, word, index in ranked[:k]]
+        keys = sort_keys[indices].tolist(), map(tie_break, indices), map(word_of, indices)
+        ranked = sorted(zip(*keys, indices, strict=True))
+        return [Ranked(word, float(scores[index])) for *_, word, index in ranked[:k]]
 
 
 class TermIds(dict[Any, int]):

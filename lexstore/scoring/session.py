@@ -11,12 +11,12 @@ from lexstore.parameters import (
     K,
     Lang,
     LangB,
-    MeasureName,
     ModelName,
     ModelRef,
     Pos,
     PosB,
     Term,
+    UsualMeasure,
 )
 from lexstore.storage.catalog import Catalog, Model, ModelReplaced
 from lexstore.storage.database.pool import Database, Parameters
@@ -65,7 +65,7 @@ class Session:
         self,
         a: Term,
         b: Term,
-        measure: MeasureName,
+        measure: UsualMeasure = None,
         model: ModelName = None,
         pos: Pos = None,
         lang: Lang = None,
@@ -90,7 +90,7 @@ class Session:
         self,
         a: Terms,
         b: Terms,
-        measure: MeasureName,
+        measure: UsualMeasure = None,
         model: ModelName = None,
         pos: Pos = None,
         lang: Lang = None,
@@ -106,8 +106,8 @@ class Session:
     def matrix(
         self,
         rows: Terms,
-        columns: Annotated[Iterable[Any] | None, "Other words. Else the rows."],
-        measure: MeasureName,
+        columns: Annotated[Iterable[Any] | None, "Other words. Else the rows."] = None,
+        measure: UsualMeasure = None,
         model: ModelName = None,
         pos: Pos = None,
         lang: Lang = None,
@@ -123,7 +123,7 @@ class Session:
     def nearest(
         self,
         word: Term,
-        measure: MeasureName = "cosine",
+        measure: UsualMeasure = None,
         model: ModelName = None,
         pos: Pos = None,
         lang: Lang = None,
@@ -131,16 +131,18 @@ class Session:
         lang_b: LangB = None,
         exact: Exact = False,
         pos_b: PosB = None,
+        names: Annotated[bool, "Give named individuals too, as a name's neighbours do."] = False,
     ) -> Rows[Neighbor]:
         """The `k` words closest to a word, or synsets to a synset, closest first."""
         route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
-        found = route.nearest(word, k)
+        found = route.nearest(word, k, names)
         return Rows(
             Neighbor,
             [Neighbor(each.word, each.score) for each in found],
             model=route.request.label,
             is_ranked=True,
             remarks={"pos": [each.pos for each in found]},
+            measure=route.request.measure.name,
             if_empty=lambda: self.require_known(word, measure, model, pos, lang, exact),
         )
 
@@ -149,7 +151,7 @@ class Session:
         self,
         a: Term,
         b: Term,
-        measure: MeasureName,
+        measure: UsualMeasure = None,
         model: ModelName = None,
         pos: Pos = None,
         lang: Lang = None,
@@ -167,7 +169,7 @@ class Session:
     @delays_forks
     def preload(
         self,
-        measure: MeasureName,
+        measure: UsualMeasure = None,
         model: ModelName = None,
         pos: Pos = None,
         lang: Lang = None,
@@ -178,19 +180,23 @@ class Session:
         """Read a measure's models into memory now, rather than when queries have made it pay."""
         self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact).in_memory()
 
-    def model_label(self, measure: str, model: ModelRef | None = None, **options: Any) -> str:
+    def model_label(
+        self, measure: str | None = None, model: ModelRef | None = None, **options: Any
+    ) -> str:
         """The names of the models that a query with these options would use."""
         return self.request(measure, model, **options).label
 
     @delays_forks
-    def request(self, measure: str, model: ModelRef | None = None, **options: Any) -> Request:
+    def request(
+        self, measure: str | None = None, model: ModelRef | None = None, **options: Any
+    ) -> Request:
         """What a query with these options means now, with its models."""
         return self.routes.fresh(*Options(measure, model, **options)).request
 
     def require_known(
         self,
         word: Term,
-        measure: str,
+        measure: str | None,
         model: ModelRef | None,
         pos: str | None = None,
         lang: str | None = None,

@@ -8,20 +8,26 @@ from typing import Any
 import numpy as np
 
 from lexstore.base.arrays import Array, Floats, Ragged
-from lexstore.base.words import normalize
+from lexstore.base.languages import Inflections
+from lexstore.base.words import LooseIndex, normalize
 from lexstore.errors import InvalidOption
 from lexstore.scoring.request import Request
 from lexstore.scoring.scorer import TermIds
 from lexstore.scoring.terms import text_of
 from lexstore.storage.catalog import Catalog, Model
+from lexstore.storage.catalog.inflections import INFLECTIONS
 from lexstore.wordnet.lexicon import Lexicon
+
+# In a space of lemmas, a form's own row is often a tagger's slip, so the commoner row goes first. A
+# form that may be a lemma itself, as `rose` is, yields only to one that is so many times as common.
+OWN_ROW_BONUS = 8
 
 
 class Words:
-    """A space's words. `lex_measure.space_words` matches them in the same way."""
+    """A space's words. sql/51_space_words.sql matches them in the same way."""
 
     def __init__(self, catalog: Catalog, model: Model) -> None:
-        self._catalog, self._model = catalog, model
+        self._catalog, self.model = catalog, model
         self.texts: list[str]
         self.pos: list[str | None]
         self.normalized: list[str]
@@ -34,9 +40,21 @@ class Words:
         """Each word's part of speech, or ""."""
         return np.array([pos or "" for pos in self.pos])
 
-    def rows_spelled(self, normalized: str) -> list[int]:
-        first = self._first_rows.get(normalized)
-        return [] if first is None else [first, *self._later_rows.get(normalized, ())]
+    def rows_spelled(self, word: str, keys: Sequence[str] = (), loosely: bool = False) -> list[int]:
+        """The rows of a normalised word or of its keys, the most frequent first."""
+        spellings = {word, *(key.replace("%s", word) for key in keys)}
+        if loosely:
+            spellings = {each for spelling in spellings for each in self._loose.alike(spelling)}
+        return sorted(
+            row
+            for spelling in spellings
+            if spelling in self._first_rows
+            for row in (self._first_rows[spelling], *self._later_rows.get(spelling, ()))
+        )
+
+    @cached_property
+    def _loose(self) -> LooseIndex:
+        return LooseIndex(self._first_rows)
 
     @cached_property
     def _first_rows(self) -> dict[str, int]:
@@ -53,27 +71,63 @@ class Words:
     def _lemmas(self) -> dict[str, list[int]]:
         return _grouped(self.forms)
 
+    @cached_property
+    def _loose_forms(self) -> LooseIndex:
+        return LooseIndex(self._lemmas)
+
+    @cached_property
+    def morphology(self) -> Lexicon | None:
+        """The wordnet whose base forms serve these words."""
+        catalog = self._catalog
+        found = catalog.database.value("SELECT lex_measure.morphology(%s)", [self.model.id])
+        return catalog.load(Lexicon, *[catalog.by_id(found)] * 2) if found else None
+
+    @cached_property
+    def inflections(self) -> Inflections:
+        columns = self._catalog.read(self.model, INFLECTIONS, "form", "word")
+        return Inflections(zip(*columns, strict=True))
+
     @property
     def forms(self) -> list[tuple[str, int]]:
-        """Each inflected form, with the id of its word."""
-        forms, ids = self._catalog.read(self._model, "lex_space.form", "form", "word_id")
+        """Each inflected form of the corpus, with the id of its word."""
+        forms, ids = self._catalog.read(self.model, "lex_space.form", "form", "word_id")
         return list(zip(forms, ids.tolist(), strict=True))
 
-    @property
+    @cached_property
     def frequencies(self) -> Floats:
-        frequencies: Floats = self._catalog.read(self._model, "lex_space.word", "frequency")[0]
+        frequencies: Floats = self._catalog.read(self.model, "lex_space.word", "frequency")[0]
         return frequencies
 
-    def find(self, term: str, pos: str | None, exact: bool) -> list[int]:
-        """A word's row in each part of speech, the best match first."""
-        if (key := normalize(term)) not in self._first_rows:
-            key = key.replace("’", "'")  # as a corpus's were counted
-        ids = sorted(self.rows_spelled(key), key=lambda each: self.texts[each] != term)
-        return self.one_a_class(ids if exact else ids + self._lemmas.get(key, []), pos)
+    @cached_property
+    def tie_breaks(self) -> Floats:
+        """Lower for the commoner word."""
+        return -np.nan_to_num(self.frequencies)
 
-    def variants(self, lemma: str, pos: str | None) -> list[int]:
-        """The rows of a wordnet's normalized lemma, whose part of speech the space may lack."""
-        return self.one_a_class(self.rows_spelled(lemma), pos if self._model.has_pos else None)
+    def find(
+        self, term: str, pos: str | None, keys: Sequence[str], exact: bool, loosely: bool = False
+    ) -> list[int]:
+        """A word's row in each part of speech, the best match first."""
+        if "’" in (word := normalize(term)) and not self.rows_spelled(word, keys):
+            word = word.replace("’", "'")  # as a corpus's were counted
+        spelled = self.rows_spelled(word, keys, loosely)
+        own = self.one_a_class(sorted(spelled, key=lambda row: self.texts[row] != term), pos)
+        forms = self._loose_forms.alike(word) if loosely else [] if exact else [word]
+        if not (lemmas := [row for form in forms for row in self._lemmas.get(form, ())]):
+            return own
+
+        is_lemma = not own or self.morphology is None or word in self.morphology.words
+        bonus = OWN_ROW_BONUS if is_lemma else 1
+        weights = {
+            row: self.frequencies[row] * (bonus if row in own else 1) for row in own + lemmas
+        }
+        return self.one_a_class(sorted(weights, key=lambda row: (-weights[row], row)), pos)
+
+    def variants(
+        self, lemma: str, pos: str | None, keys: Sequence[str] = (), loosely: bool = False
+    ) -> list[int]:
+        """The rows of a normalised lemma, whose part of speech the space may lack."""
+        rows = self.rows_spelled(lemma, keys, loosely)
+        return self.one_a_class(rows, pos if self.model.has_pos else None)
 
     def one_a_class(self, ids: list[int], pos: str | None) -> list[int]:
         firsts: dict[str | None, int] = {}
@@ -93,8 +147,11 @@ def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
 class Matcher:
     """One side of a request. `lex_measure.space_rows` agrees."""
 
-    def __init__(self, catalog: Catalog, request: Request, words: Words, pos: str | None) -> None:
-        self._catalog, self._request, self._words, self._pos = catalog, request, words, pos
+    def __init__(
+        self, catalog: Catalog, request: Request, words: Words, pos: str | None, keys: Sequence[str]
+    ) -> None:
+        self._catalog, self._request, self._words = catalog, request, words
+        self._pos, self._keys = pos, keys
         self._numbers: dict[tuple[int, ...], int] = {}
         self._groups: dict[int, tuple[int, ...]] = {-1: ()}
         self._counter = count()
@@ -120,27 +177,39 @@ class Matcher:
         return self._catalog.load(Lexicon, wordnet, wordnet) if wordnet else None
 
     def _number(self, term: str) -> int:
-        rows = tuple(self._own_rows(term) or self._wordnet_rows(term))
+        rows = tuple(self._own_rows(term) or self._other_rows(term))
         if rows not in self._numbers:
             self._groups[number := next(self._counter)] = rows
             self._numbers[rows] = number
         return self._numbers[rows]
 
     def _own_rows(self, term: str) -> list[int]:
-        return self._words.find(term, self._pos, self._request.exact)
+        return self._words.find(term, self._pos, self._keys, self._request.exact)
 
     def _synset(self, term: str) -> int | None:
         return self._lexicon.find_synset(term) if self._lexicon else None
 
-    def _wordnet_rows(self, term: str) -> list[int]:
-        lexicon, words = self._lexicon, self._words
-        if lexicon is None:
-            return []
-        if (synset := self._synset(term)) is not None:
+    def _other_rows(self, term: str) -> list[int]:
+        """Those of a synset's lemmas, of an inflected form's, or of a looser spelling."""
+        lexicon, words, keys = self._lexicon, self._words, self._keys
+        if lexicon and (synset := self._synset(term)) is not None:
             pos = lexicon.synset_column("pos")[synset]
             lemmas = lexicon.synset_column("lemmas")[synset] if self._pos in (None, pos) else []
-            return sorted({row for each in lemmas for row in words.variants(normalize(each), pos)})
-        bases = [] if self._request.exact else lexicon.base_forms(term, self._pos)
-        return words.one_a_class(
-            sorted(row for base in bases for row in words.variants(*base)), None
+            found = (words.variants(normalize(lemma), pos, keys) for lemma in lemmas)
+            return sorted({row for rows in found for row in rows})
+        if self._request.exact:
+            return []
+        return (
+            self._lemma_rows(normalize(term), loosely=False)
+            or words.find(term, self._pos, keys, exact=False, loosely=True)
+            or self._lemma_rows(normalize(term), loosely=True)
         )
+
+    def _lemma_rows(self, word: str, loosely: bool) -> list[int]:
+        words, inflections = self._words, self._words.inflections
+        lemmas = inflections.words_loosely(word) if loosely else inflections.words(word)
+        bases = [(lemma, self._pos) for lemma in lemmas]
+        if words.morphology:
+            bases += words.morphology.index.base_forms(word, self._pos, loosely)
+        rows = (row for base in bases for row in words.variants(*base, self._keys, loosely))
+        return words.one_a_class(sorted(rows), None)

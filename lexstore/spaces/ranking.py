@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -21,13 +22,13 @@ def nearest_rows(
     vectors: Vectors,
     measure: Measure,
     k: int,
-    texts: Sequence[str],
+    tie_breaks: Sequence[Any],
     classes: Array | None = None,
     prune: int | None = None,
     workers: Workers = THREADS,
 ) -> tuple[Ragged, Ragged]:
-    """For each row, the ids and scores of its `k` closest in its class, ties broken by `texts`."""
-    size = len(texts)
+    """For each row, the ids and scores of its `k` closest in its class. Ties go to the least."""
+    size = len(tie_breaks)
     classes = np.zeros(size) if classes is None else classes
     filled = np.diff(vectors.matrix.indptr) > 0
     k = min(k, size)
@@ -35,7 +36,7 @@ def nearest_rows(
     with progress.task("Finding neighbours", int(filled.sum())) as advance:
         for each in np.unique(classes[filled]):
             members = np.flatnonzero(filled & (classes == each))
-            names = [texts[member] for member in members.tolist()]
+            names = [tie_breaks[member] for member in members.tolist()]
             by_rank = np.array(sorted(range(len(names)), key=names.__getitem__))
             matrix = vectors.matrix if len(members) == size else vectors.matrix[members]
             totals = np.ascontiguousarray(vectors.totals[:, members])

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,8 @@ class RowScorer(Scorer):
         """`model` is the one whose words are in `lex_space.word`."""
         super().__init__(catalog, request)
         self.words = catalog.load(Words, model)
-        self._a = Matcher(catalog, request, self.words, request.pos_a)
-        self._b = Matcher(catalog, request, self.words, request.pos_b)
+        self._a = Matcher(catalog, request, self.words, request.pos_a, request.keys_a)
+        self._b = Matcher(catalog, request, self.words, request.pos_b, request.keys_b)
         self._best = np.fmin if request.measure.is_distance else np.fmax
 
     @abstractmethod
@@ -47,8 +48,26 @@ class RowScorer(Scorer):
         """Blank the scores of the rows that cannot be neighbours."""
         if pos:
             scores[self.words.classes != pos] = np.nan
+        if self.request.keys_b and "%s" not in self.request.keys_b:
+            scores[self._other_keys] = np.nan
         scores[list(left_out)] = np.nan
         return scores
+
+    def closest_rows(self, scores: Floats, k: int, rows: Sequence[int] | Array) -> list[Ranked]:
+        """`closest`, for the scores of these rows."""
+        texts, tie_breaks = self.words.texts, self.words.tie_breaks
+        return self.closest(scores, k, lambda at: texts[rows[at]], lambda at: tie_breaks[rows[at]])
+
+    @cached_property
+    def _other_keys(self) -> Array:
+        """The rows whose keys name another language or part of speech than the request does."""
+        affixes = [key.split("%s") for key in self.request.keys_b]
+        return np.array(
+            [
+                not any(word.startswith(start) and word.endswith(end) for start, end in affixes)
+                for word in self.words.normalized
+            ]
+        )
 
     def similarity(self, a: Any, b: Any) -> float | None:
         pairs = [(row_a, row_b) for row_a in self._a.rows(a) for row_b in self._b.rows(b)]
@@ -77,7 +96,7 @@ class RowScorer(Scorer):
         scores = self.table(rows_a.values, rows_b.values)
         return self._best_of(self._best_of(scores, rows_a.starts, 0), rows_b.starts, 1)
 
-    def nearest(self, word: Any, k: int) -> list[Ranked]:
+    def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
         rows = self._a.rows(word)
         if not rows:
             return []

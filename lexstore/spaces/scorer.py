@@ -47,11 +47,11 @@ class SpaceScorer(RowScorer):
         return self._against(rows, reverse, np.ascontiguousarray(self._vectors.totals[:, columns]))
 
     def neighbors(self, row: int, pos: str | None, k: int) -> list[Ranked]:
-        texts = self.words.texts
         if self._thesaurus and self._thesaurus.answers(k) and pos == self.words.pos[row]:
-            return [Ranked(texts[other], score) for other, score in self._thesaurus.of(row, k)]
+            others, scores = self._thesaurus.of(row, k)
+            return self.closest_rows(scores, k, others)
         (scores,) = self._against(np.array([row]), self._vectors.reverse, self._vectors.totals)
-        return self.closest(self.rivals(scores, [row], pos), k, texts.__getitem__)
+        return self.closest_rows(self.rivals(scores, [row], pos), k, range(len(scores)))
 
     def _against(self, rows: Array, reverse: Rows, totals: Floats) -> Floats:
         vectors, scores = self._vectors, np.empty((len(rows), totals.shape[1]))

@@ -1,8 +1,6 @@
 """A stored thesaurus in memory."""
 
-from collections.abc import Iterable
-
-from lexstore.base.arrays import Ragged
+from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.scoring.request import Request
 from lexstore.storage.catalog import Catalog, Model
 
@@ -37,6 +35,6 @@ class Thesaurus:
     def answers(self, k: int) -> bool:
         return self._is_named or k <= self._k
 
-    def of(self, word: int, k: int) -> Iterable[tuple[int, float]]:
-        ids, scores = self._ids.row(word)[:k], self._scores.row(word)[:k]
-        return zip(ids.tolist(), scores.tolist(), strict=True)
+    def of(self, word: int, k: int) -> tuple[Array, Floats]:
+        """The ids and scores of a word's closest `k`."""
+        return self._ids.row(word)[:k], self._scores.row(word)[:k]

@@ -78,7 +78,7 @@ class Vocabulary:
         rules, counts = self._rules, self._counts.values[1:]
         if rules.use_lemmas and self.tokens and not (self._has_lemmas or rules.any_pos_as_feature):
             raise InvalidOption(
-                "The corpus has no lemmas. Name a wordnet with --wordnet to find them."
+                "The corpus has no lemmas. To find them, give --lang or, for English, --wordnet."
             )
         if not rules.pos:
             frequent = np.flatnonzero(counts >= rules.min_count).tolist()

@@ -14,10 +14,12 @@ from psycopg.errors import (
     QueryCanceled,
 )
 
-from lexstore.base.words import letter_folds
+from lexstore.base import keys, words
+from lexstore.base.languages import macrolanguages
 from lexstore.corpus import tokenizer
 from lexstore.errors import Error, PermissionDenied
 from lexstore.measures import MEASURES, walks
+from lexstore.spaces import matching
 from lexstore.storage.database.expressions import to_sql
 from lexstore.storage.database.pool import ERROR_CODES, Database
 from lexstore.storage.database.servers import Connection
@@ -147,7 +149,11 @@ def render_scripts() -> dict[str, str]:
         ],
         to_sql=to_sql,
         error_codes={kind.__name__: code for code, kind in ERROR_CODES.items()},
-        letter_folds=letter_folds(),
+        letter_folds=words.letter_folds(),
+        pos_names=words.POS_NAMES,
+        matching=matching,
+        key_tags=keys.TAGS,
+        macrolanguages=macrolanguages(),
         tokenizer=tokenizer,
         vocabulary=vocabulary,
         walks=walks,

@@ -1,19 +1,24 @@
-"""Finds a word's senses, through WordNet's morphology. sql/31_morphology.sql does the same."""
+"""Finds a word's senses: as spelled, inflected or loosely. sql/31_morphology.sql does the same."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from lexstore.base.languages import Inflections, is_english
+from lexstore.base.words import LooseIndex, loosen
+
 from .vocabulary import MAX_COLLOCATION_WORDS, POS_ORDER, SUFFIX_RULES
 
 _SEPARATORS = re.compile("([ -])")
-_PUNCTUATION = re.compile("[ .-]")
 _SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in SUFFIX_RULES.items()}
 
 
 class WordIndex:
-    """The senses of a lexicon by word. They are numbered in order of word, then part of speech."""
+    """The senses of a lexicon by word. They are numbered in order of word, then part of speech.
+
+    `irregular_forms` are the wordnet's own, and `inflections` a lemmatiser's.
+    """
 
     def __init__(
         self,
@@ -21,6 +26,7 @@ class WordIndex:
         pos: Sequence[str],
         irregular_forms: Iterable[tuple[str, str, str]],
         language: str | None,
+        inflections: Iterable[tuple[str, str]] = (),
     ) -> None:
         self.words, self._pos = words, "".join(pos)
         self._kinds = [kind for kind in POS_ORDER if kind in self._pos]
@@ -29,7 +35,8 @@ class WordIndex:
         self._irregular: dict[str, list[tuple[str, str]]] = {}
         for form, form_pos, base in irregular_forms:
             self._irregular.setdefault(form, []).append((base, form_pos))
-        self._rules = SUFFIX_RULES if (language or "").partition("-")[0] == "en" else {}
+        self._inflections, self._loose = Inflections(inflections), LooseIndex(self.first_sense)
+        self._rules = SUFFIX_RULES if is_english(language) else {}
         self._suffixes = tuple(suffix for each in self._rules for suffix in _SUFFIXES[each])
 
     def own_senses(self, word: str, pos: str | None = None) -> Sequence[int]:
@@ -47,34 +54,37 @@ class WordIndex:
         return [sense for form in self.base_forms(word, pos) for sense in self.own_senses(*form)]
 
     def may_inflect(self, word: str) -> bool:
-        """Whether a lemma could also be a form of another."""
+        """Whether a lemma could also be a form of another, by the wordnet's own morphology."""
         return word.endswith(self._suffixes) or word in self._irregular
 
-    def base_forms(self, word: str, pos: str | None = None) -> list[tuple[str, str]]:
+    def base_forms(
+        self, word: str, pos: str | None = None, loosely: bool = True
+    ) -> list[tuple[str, str]]:
         """The lemmas, with their parts of speech, that a normalised word may be a form of.
 
-        Within a part of speech the form as typed comes first. Only if the word is no form of any
-        lemma are the words of a collocation inflected, and then other punctuation tried.
+        The form as typed and those that the wordnet's morphology gives go together. Each further
+        attempt is made only if those before it found nothing.
         """
         kinds = self._kinds if pos is None else pos
-        if not (self.may_inflect(word) or _PUNCTUATION.search(word)):
+        if word in self.first_sense and not self.may_inflect(word):
             own = self._kinds_of(word)
-            return [(word, kind) for kind in kinds if kind in own]
-        for attempt in (self._candidates, self._collocations, self._respellings):
-            found = [
+            if found := [(word, kind) for kind in kinds if kind in own]:
+                return found
+        close = (self._candidates, self._collocations, self._lemmatised)
+        for attempt in (*close, self._respelled, self._respelled_forms) if loosely else close:
+            if found := [
                 (form, kind)
                 for kind in kinds
                 for form in attempt(word, kind)
                 if form in self.first_sense and kind in self._kinds_of(form)
-            ]
-            if found or not _PUNCTUATION.search(word):
-                break
-        return list(dict.fromkeys(found))
+            ]:
+                return list(dict.fromkeys(found))
+        return []
 
     def spellings(self, word: str) -> list[str]:
         """A word, and all that it may be a form of as part of a collocation, lemmas or not."""
         if not self.may_inflect(word):
-            return [word]
+            return [word, *self._inflections.words(word)]
         return list(dict.fromkeys(form for pos in "nva" for form in self._candidates(word, pos)))
 
     def _kinds_of(self, word: str) -> str:
@@ -101,6 +111,17 @@ class WordIndex:
         choices = [self._candidates(part, pos) for part in parts]
         return list(map("".join, product(*choices)))
 
-    def _respellings(self, word: str, pos: str) -> list[str]:
-        spellings = (word.replace("-", " "), word.replace(" ", "-"), word.replace(".", ""))
-        return [form for spelling in spellings for form in self._candidates(spelling, pos)]
+    def _lemmatised(self, word: str, _: str) -> Sequence[str]:
+        return self._inflections.words(word)
+
+    def _respelled(self, word: str, _: str) -> list[str]:
+        return self._loose.alike(word)
+
+    def _respelled_forms(self, word: str, pos: str) -> list[str]:
+        bases = (
+            *self._candidates(word, pos)[1:],
+            *self._candidates(loosen(word), pos)[1:],
+            *self._collocations(word, pos),
+        )
+        respelled = [each for base in bases for each in self._loose.alike(base)]
+        return respelled + self._inflections.words_loosely(word)

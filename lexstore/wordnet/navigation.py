@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 import numpy as np
 
 from lexstore.base.forks import cached_property
-from lexstore.base.words import PARTS_OF_SPEECH, normalize
+from lexstore.base.words import PARTS_OF_SPEECH, POS_NAMES, normalize
 from lexstore.errors import LimitExceeded, UnknownWord, check_choice
 from lexstore.parameters import ModelRef
 from lexstore.scoring.session import Session
@@ -79,7 +79,7 @@ class Wordnet:
         """A word's synsets in order of sense, through its base forms. With no word, all of them."""
         pos = _checked_pos(pos)
         if word is not None:
-            return [self._synsets[each] for each in self._lexicon.synset_ids(word, pos, exact)]
+            return [self._synsets[each] for each in self._lexicon.listed_synsets(word, pos, exact)]
         ids = self._catalog.column(self.model, "lex_wordnet.synset", "id").tolist()
         return [self._synsets[each] for each in ids if pos in (None, self._columns["pos"][each])]
 
@@ -94,7 +94,7 @@ class Wordnet:
 
     def senses(self, word: str, pos: str | None = None, exact: bool = False) -> list["Sense"]:
         """A word's senses in order, through its base forms."""
-        found = self._lexicon.index.senses(normalize(word), _checked_pos(pos), exact)
+        found = self._lexicon.listed_senses(word, _checked_pos(pos), exact)
         return [Sense(self, sense_id) for sense_id in found]
 
     def sense(self, key: str) -> "Sense":
@@ -105,9 +105,9 @@ class Wordnet:
         raise UnknownWord(f'{self.model.name} has no sense key "{key}". Check its edition.')
 
     def base_forms(self, word: str, pos: str | None = None) -> list[str]:
-        """The lemmas that a word may be a form of, with the word itself first if it is one."""
-        forms = dict.fromkeys(form for form, _ in self._lexicon.base_forms(word, _checked_pos(pos)))
-        return sorted(forms, key=lambda form: form != normalize(word))
+        """The lemmas that a word may be a form of, the likeliest first."""
+        readings = self._lexicon.readings(normalize(word), _checked_pos(pos))
+        return list(dict.fromkeys(each.lemma for each in readings))
 
     def words(self, pos: str | None = None) -> list[str]:
         """Every lemma, normalised and in order."""
@@ -353,9 +353,9 @@ def _listed(column: Any) -> Any:
 def _checked_pos(pos: str | None) -> str | None:
     if pos is None or pos in PARTS_OF_SPEECH:
         return pos
-    pos = "a" if pos.lower() == "s" else pos.lower()
-    check_choice("part of speech", pos, PARTS_OF_SPEECH)
-    return pos
+    if pos.lower() not in POS_NAMES:
+        check_choice("part of speech", pos, PARTS_OF_SPEECH)
+    return POS_NAMES[pos.lower()]
 
 
 def _relation_name(relation: str) -> str:

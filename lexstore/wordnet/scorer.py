@@ -1,6 +1,8 @@
 """What every engine that scores synsets shares. sql/33_synset_measures.sql does the same."""
 
+import math
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +16,7 @@ from lexstore.scoring.scorer import Scorer
 from lexstore.scoring.terms import text_of
 from lexstore.storage.catalog import Catalog
 
+from .lexicon import Lexicon
 from .terms import Terms
 
 
@@ -30,16 +33,19 @@ class WordnetScorer(Scorer):
     def against_all(self, word: Any) -> Floats:
         """A word's score with each synset of the wordnet, in an array of its own."""
 
-    def nearest(self, word: Any, k: int) -> list[Ranked]:
+    def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
         text, ours, theirs = text_of(word), self.terms_a.lexicon, self.terms_b.lexicon
         if text is None or self.terms_a.ids[text] < 0:
             return []
-        scores = self.against_all(text)
+        pos, exact, scores = self.request.pos_a, self.request.exact, self.against_all(text)
         if self.request.pos_b:
             scores[self._other_pos] = np.nan
+        if not (names or ours.is_name(text, pos, exact)):
+            scores[ours.is_individual] = np.nan
         if (synset := ours.find_synset(text)) is not None:
             scores[synset] = np.nan
-            return self.closest(scores, k, ours.synset_column("name").__getitem__)
+            name_of = ours.synset_column("name").__getitem__
+            return self.closest(scores, k, name_of, self._synset_tie_breaks.__getitem__)
 
         # Each word's score goes to its first sense.
         firsts, synsets = self._senses_by_word
@@ -47,10 +53,38 @@ class WordnetScorer(Scorer):
         best = np.fmin if self.request.measure.is_distance else np.fmax
         best.at(by_word, firsts, scores[synsets])
         if ours is theirs:
-            forms = [] if self.request.exact else ours.base_forms(text, self.request.pos_a)
+            forms = [] if exact else ours.base_forms(text, pos)
             for own_word in {normalize(text), *(form for form, _ in forms)} & ours.words:
                 by_word[ours.index.first_sense[own_word]] = np.nan
-        return self.closest(by_word, k, theirs.index.words.__getitem__)
+        return self.closest(
+            by_word, k, theirs.index.words.__getitem__, self._tie_break(text, scores)
+        )
+
+    def _tie_break(self, text: str, scores: Floats) -> Callable[[int], Any]:
+        """Synonyms of the query's commonest senses go first, and then the commoner senses."""
+        ours, theirs = self.terms_a.lexicon, self.terms_b.lexicon
+        own = ours.index.senses(normalize(text), self.request.pos_a, self.request.exact)
+        commonest = sorted(own, key=lambda sense: (-ours.tag_counts[sense], sense))
+        places: dict[int, int] = {}
+        for sense in commonest:
+            places.setdefault(ours.sense_synsets[sense], len(places))
+        sort_keys, numbers = self.sort_keys(scores), theirs.sense_column("sense_number")
+
+        def of_word(first_sense: int) -> Any:
+            _, *tie_break = min(
+                (key, places.get(synset, len(places)), -theirs.tag_counts[sense], numbers[sense])
+                for sense in theirs.index.own_senses(theirs.index.words[first_sense])
+                if (synset := theirs.sense_synsets[sense]) < theirs.size
+                and not math.isnan(key := sort_keys[synset])
+            )
+            return tie_break
+
+        return of_word
+
+    @cached_property
+    def _synset_tie_breaks(self) -> Floats:
+        wordnet = self.catalog.load(Lexicon, self.request.wordnet, self.request.wordnet)
+        return -np.bincount(wordnet.sense_synsets, wordnet.tag_counts, wordnet.size).astype(float)
 
     @cached_property
     def _other_pos(self) -> Array:

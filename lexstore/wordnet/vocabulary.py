@@ -32,6 +32,17 @@ SUFFIX_RULES = {
     "a": (("er", ""), ("est", ""), ("er", "e"), ("est", "e")),
 }
 
+# How likely a word is to be a form of a lemma: the lemma's tag counts, with a little for each
+# sense, and less where the word is not spelled as the lemma. The word as spelled, and then the
+# wordnet's own order, come first unless another reading is so many times likelier.
+COUNT_FOR_A_SENSE, SHARE_OF_A_FORM, FAR_LIKELIER = 0.3, 0.3, 5
+
+# In raw text, a word of this shape that the wordnet lacks is read as its parts.
+HYPHENATED_PATTERN = "[^0-9-]{2,}(-[^0-9-]+)*-[^0-9-]{2,}"
+
+# The ways to write an offset: 02084071-n, 02084071n, wn:02084071n and n02084071.
+OFFSET_PATTERN = "(?:wn:)?(?:[0-9]{1,8}-[nvars]|[0-9]{8}[nvars]|[nvars][0-9]{8})"
+
 # Longer phrases are matched as they stand, without inflecting each word.
 MAX_COLLOCATION_WORDS = 7
 

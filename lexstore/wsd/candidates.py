@@ -20,6 +20,7 @@ from .walk_overlap import WalkOverlaps, walk_overlaps
 Table = TypeVar("Table")
 
 _PASSAGE_TOKENS = 1500  # a longer document is taken in passages of about this length
+_BRIEF_TOKENS = 30
 
 
 @dataclass
@@ -81,6 +82,13 @@ class Candidates:
         return np.array(
             [starts[np.searchsorted(starts, np.minimum(at, last))] for at in (begun, begun + size)]
         )
+
+    @cached_property
+    def brevity(self) -> Floats:
+        """Near 1 where the passage is a few words, and near 0 where it is a page."""
+        starts, stops = self.passages
+        brevity: Floats = _BRIEF_TOKENS / (stops - starts + _BRIEF_TOKENS)
+        return brevity[self.targets]
 
     @cached_property
     def walks(self) -> WalkOverlaps:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexstore.base import progress
 from lexstore.base.arrays import Floats, Ragged
 from lexstore.errors import InvalidOption, LimitExceeded, check_choice
 from lexstore.parameters import ModelRef
@@ -16,6 +17,7 @@ from lexstore.scoring.query import Rows
 from lexstore.scoring.request import Options, find_request
 from lexstore.storage.catalog import Catalog
 
+from . import confidence
 from .candidates import Candidates
 from .inventory import Description, Inventory
 from .knowledge import Knowledge, read_knowledge, trained_model
@@ -23,12 +25,20 @@ from .overlap import Signatures, as_matrix, as_rows, overlaps
 from .ranker import exponentiated, score_candidates
 from .reading import read_text
 from .tagging import Annotator
-from .text import Text
+from .text import Target, Text
 from .weights import UNTRAINED
 from .yarowsky import apply_rules
 
 MAX_TEXT_LENGTH = 50_000_000
-_TARGETS_AT_ONCE = 20_000
+_TOKENS_AT_ONCE = 30_000
+_LEAST_CHANCE = 0.02
+
+
+class RunnerUp(NamedTuple):
+    sense_key: str | None
+    synset: str | None
+    definition: str | None
+    confidence: float
 
 
 class WordSense(NamedTuple):
@@ -41,7 +51,8 @@ class WordSense(NamedTuple):
     sense_key: str | None  # or the model's own label
     synset: str | None
     definition: str | None
-    confidence: float  # from 0 to 1: this sense's share of the evidence
+    confidence: float  # from 0 to 1: the chance that this sense is right
+    runners_up: list[RunnerUp]  # the next likeliest senses of this lemma
 
 
 class Senses(Rows[WordSense]):
@@ -72,9 +83,14 @@ class Disambiguator:
         self._catalog, self._models = catalog, (request.wordnet, request.lexicon_a)
         self.inventory = catalog.load(Inventory, *self._models)
         self.label = trained.name if trained else request.label
+        self._sharpness = trained.details.get("sharpness", {}).get(self.method, 1) if trained else 1
         self._knowledge = (
             catalog.load(read_knowledge, trained, *self._models) if trained else knowledge
         )
+
+    def label_for(self, text: Text) -> str:
+        """The models, and any tagger, that its senses come from."""
+        return f"{self.label} (tagger {text.tagger})" if text.tagger else self.label
 
     @property
     def annotator(self) -> Annotator:
@@ -100,34 +116,53 @@ class Disambiguator:
 
     def senses(self, text: Text) -> list[WordSense]:
         """The best sense of each target that has any."""
-        if len(text.targets) <= _TARGETS_AT_ONCE:
+        if len(text.forms) <= 2 * _TOKENS_AT_ONCE:
             return self._senses(text)
-        starts = range(0, len(text.targets), _TARGETS_AT_ONCE)
-        parts = (text.with_targets(text.targets[at : at + _TARGETS_AT_ONCE]) for at in starts)
-        return [sense for part in parts for sense in self._senses(part)]
-
-    def _senses(self, text: Text) -> list[WordSense]:
-        rows = [self._choices(target.word, target.pos) for target in text.targets]
-        if not all(rows):
-            text = text.with_targets(compress(text.targets, rows))
-        if not text.targets:
-            return []
-        choices = Ragged.of([row for row in rows if row], np.int64)
-        chosen, confidences = winners(choices, METHODS[self.method](self, text, choices))
         senses = []
-        for target, choice, confidence in zip(text.targets, chosen, confidences, strict=True):
-            form, (start, end) = text.forms[target.token], target.span
-            described = self._description(choice)
-            senses.append(
-                WordSense(target.id, form, start, end, target.word, *described, confidence)
-            )
+        with progress.task("Disambiguating", len(text.forms)) as advance:
+            for part in text.parts(_TOKENS_AT_ONCE):
+                senses += self._senses(part)
+                advance(len(part.forms))
         return senses
 
-    def _choices(self, word: str, pos: str | None) -> Sequence[int]:
+    def shares(self, text: Text) -> tuple[Text, Ragged, Floats]:
+        """The targets that have any senses, with those and each one's share of the evidence."""
+        rows = list(map(self._choices, text.targets))
+        if not all(rows):
+            text = text.with_targets(compress(text.targets, rows))
+        choices = Ragged.of([row for row in rows if row], np.int64)
+        shares = METHODS[self.method](self, text, choices) if text.targets else np.zeros(0)
+        return text, choices, shares
+
+    def _senses(self, text: Text) -> list[WordSense]:
+        text, choices, shares = self.shares(text)
+        if not text.targets:
+            return []
+        starts, chosen, confidences = confidence.ranking(choices, shares, self._sharpness)
+        chances = np.array([target.chance for target in text.targets]) ** confidence.TAGGING_POWER
+        confidences *= np.repeat(chances.clip(_LEAST_CHANCE, 1), np.diff(starts))
+        described = list(map(self._description, chosen.tolist()))
+        ranked = [
+            RunnerUp(each.sense_key, each.synset, each.definition, chance)
+            for each, chance in zip(described, confidences.tolist(), strict=True)
+        ]
+        return [
+            WordSense._make(
+                (
+                    *(target.id, text.forms[target.token], *target.span, target.word),
+                    *(described[best].pos, *ranked[best], ranked[best + 1 : stop]),
+                )
+            )
+            for target, (best, stop) in zip(text.targets, pairwise(starts.tolist()), strict=True)
+        ]
+
+    def _choices(self, target: Target) -> Sequence[int]:
         """The model's own labels for a word, or else its senses."""
         own = self._knowledge.own_choices if self._knowledge else None
-        labels = own and (own.get((word, pos)) or own.get((word, None)))
-        return labels or self.inventory.senses(word, pos)
+        labels = own and (own.get((target.word, target.pos)) or own.get((target.word, None)))
+        if labels or not target.senses:
+            return labels or self.inventory.senses(target.word, target.pos)
+        return self.inventory.linked(target.senses)
 
     def _description(self, choice: int) -> Description:
         if choice < self.inventory.size:
@@ -249,12 +284,3 @@ METHODS: dict[str, Callable[[Disambiguator, Text, Ragged], Floats]] = {
     "bayes": Disambiguator._bayes,
     "yarowsky": Disambiguator._yarowsky,
 }
-
-
-def winners(choices: Ragged, shares: Floats) -> tuple[list[int], list[float]]:
-    """Each target's best choice and its confidence. A tie goes to the more frequent one."""
-    firsts = choices.starts[:-1]
-    best = np.maximum.reduceat(shares, firsts)
-    is_best = shares >= best[choices.owners()] * (1 - 1e-12)
-    places = np.minimum.reduceat(np.where(is_best, np.arange(len(shares)), len(shares)), firsts)
-    return choices.values[places].tolist(), (best / np.add.reduceat(shares, firsts)).tolist()

@@ -22,6 +22,8 @@ Provider = Callable[[Candidates], Array]
 
 PROVIDERS: dict[str, Provider] = {}  # by name and, after the first version, `name@2`
 NEWEST: dict[str, str] = {}  # the key of each name's last version
+# The keys of those that rest on the wordnet's frequencies.
+PRIORS = ("prior", "untagged", "rank", "synset_prior", "prior_if_brief", "rank_if_brief")
 
 
 def provider(name: str, version: int = 1) -> Callable[[Provider], Provider]:
@@ -135,6 +137,29 @@ def _word_before(candidates: Candidates) -> Array:
 @provider("word_after")
 def _word_after(candidates: Candidates) -> Array:
     return _is_neighbor_in_examples(candidates, offset=1)
+
+
+# In a brief text, all the measures of the context come from the same two or three words, and a
+# ratio among rivals may be that of nothing to nothing. These let the fitting allow for both.
+
+
+@provider("near_strength")
+def _near_strength(candidates: Candidates) -> Array:
+    return np.log1p(candidates.walks.near / 0.03)
+
+
+@provider("sentence_strength")
+def _sentence_strength(candidates: Candidates) -> Array:
+    return np.log1p(candidates.walks.sentence / 0.1)
+
+
+def _if_brief(key: str, candidates: Candidates) -> Array:
+    values: Array = PROVIDERS[key](candidates) * candidates.brevity
+    return values
+
+
+for _key in ("prior", "rank", "walk_near", "walk_passage", "visit_passage", "passage_glosses"):
+    provider(f"{_key}_if_brief")(partial(_if_brief, _key))
 
 
 def _is_neighbor_in_examples(candidates: Candidates, offset: int) -> Array:

@@ -61,9 +61,14 @@ class Inventory:
             synsets("definition")[synset],
         )
 
+    def linked(self, senses: Sequence[int]) -> Sequence[int]:
+        """Those whose synsets are in the wordnet."""
+        if self.lexicon.model is self.lexicon.wordnet:
+            return senses
+        return [each for each in senses if self.lexicon.sense_synsets[each] < self.lexicon.size]
+
     def _find_senses(self, word: str, pos: str | None) -> Sequence[int]:
-        index, synsets = self.lexicon.index, self.lexicon.sense_synsets
-        senses = (pos and index.own_senses(word, pos)) or index.senses(word, pos)
-        linked = [sense for sense in senses if synsets[sense] < self.lexicon.size]
+        index = self.lexicon.index
+        linked = self.linked((pos and index.own_senses(word, pos)) or index.senses(word, pos))
         # Within a part of speech, the wordnet's own order is that of frequency.
         return linked if pos else sorted(linked, key=lambda sense: -self.tag_counts[sense])

@@ -40,15 +40,16 @@ def read_text(
             keys.need(source, range(first, len(text.targets)))
         else:
             # The lines of one file are one text here, so that they are each other's context.
-            for sentence in maker.sentences(
-                reader.read_file(source, is_alone and bool(text_column))
+            sentences = maker.sentences(reader.read_file(source, is_alone and bool(text_column)))
+            for sentence, chances in annotator.classified(
+                map(annotator.with_parts, sentences), text
             ):
                 if sentence.document != document:
                     text.begin_sentence(begins_document=True)
                     document = sentence.document
                 name = reader.document_names[document]
                 is_only = sentence.offsets[0] is None or (is_alone and name == source.name)
-                annotator.add(text, sentence, prefix="" if is_only else f"{name}:")
+                annotator.add(text, sentence, chances, prefix="" if is_only else f"{name}:")
     if answers:
         keys.answer(text)
     return text

@@ -1,8 +1,10 @@
 """Tagged sentences, with the words in them whose senses are wanted."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,8 @@ class Target(NamedTuple):
     pos: str | None
     span: tuple[int, int] | tuple[None, None] = (None, None)  # in raw text
     answers: Sequence[str] = ()  # the right sense keys or labels, where they are known
+    senses: Sequence[int] = ()  # those that it may have, where a tagger has narrowed them down
+    chance: float = 1.0  # that the lemma and part of speech are right
 
 
 @dataclass
@@ -30,6 +34,8 @@ class Text:
     document_starts: list[int] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     has_instances: bool = False  # whether the file itself marked the targets, and named them
+    tagger: str | None = None  # the name of the one that gave its tags, if one did
+    foreign_sentences: int = 0  # in another language than the lexicon's, and so with no targets
 
     def begin_sentence(self, begins_document: bool = False) -> None:
         size = len(self.forms)
@@ -48,6 +54,31 @@ class Text:
     def with_targets(self, targets: Iterable[Target]) -> "Text":
         lists = self.forms, self.lemmas, self.tags
         return Text(*lists, self.sentence_starts, self.document_starts, list(targets))
+
+    def parts(self, size: int) -> Iterator["Text"]:
+        """Texts of about so many tokens, which share out the targets. A long document is cut."""
+        documents, places = set(self.document_starts), [each.token for each in self.targets]
+        cuts = [0]
+        for start in self.sentence_starts:
+            if start - cuts[-1] >= (size if start in documents else 2 * size):
+                cuts.append(start)
+        for first, stop in pairwise([*cuts, len(self.forms)]):
+
+            def within(starts: list[int], first: int = first, stop: int = stop) -> list[int]:
+                inner = starts[bisect_right(starts, first) : bisect_left(starts, stop)]
+                return [0, *(start - first for start in inner)]
+
+            targets = self.targets[bisect_left(places, first) : bisect_left(places, stop)]
+            yield Text(
+                forms=self.forms[first:stop],
+                lemmas=self.lemmas[first:stop],
+                tags=self.tags[first:stop],
+                sentence_starts=within(self.sentence_starts),
+                document_starts=within(self.document_starts),
+                targets=[each._replace(token=each.token - first) for each in targets]
+                if first
+                else targets,
+            )
 
     @cached_property
     def places(self) -> Array:

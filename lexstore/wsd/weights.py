@@ -11,7 +11,7 @@ from lexstore.errors import SchemaMismatch
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.draft import Draft
 
-from .evidence import PROVIDERS
+from .evidence import PRIORS, PROVIDERS
 from .features import FEATURES_VERSION
 
 TABLE_BITS = 24
@@ -23,6 +23,14 @@ _WEIGHTS_A_ROW = 100_000
 class Weights(NamedTuple):
     evidence: dict[str, list[float]]  # by provider: for nouns, verbs, adjectives and adverbs
     table: Array | None = None  # by hash of a feature and a class
+
+    def with_priors_scaled(self, scale: float) -> "Weights":
+        # Adding zero turns -0.0 into 0.0.
+        scaled = {
+            key: [round(each * (scale if key in PRIORS else 1), 2) + 0.0 for each in row]
+            for key, row in self.evidence.items()
+        }
+        return self._replace(evidence=scaled)
 
 
 UNTRAINED = Weights(json.loads(UNTRAINED_FILE.read_text()))

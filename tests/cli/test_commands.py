@@ -14,8 +14,8 @@ PAIRS = (
 def test_similarity_shows_each_score_with_its_model(starter, cli):
     _, output, _ = cli(starter, "similarity", "cars", "car", "-m", "path", "-m", "jc", "--json")
     assert json.loads(output) == [
-        {"measure": "path", "score": 1.0, "model": "pwn30"},
-        {"measure": "jc", "score": "Infinity", "model": "pwn30-tags"},
+        {"measure": "path", "score": 1.0, "model": "pwn30", "pos": "n"},
+        {"measure": "jc", "score": "Infinity", "model": "pwn30-tags", "pos": "n"},
     ]
     _, output, _ = cli(starter, "similarity", "hill", "coast", "-m", "lin", "--explain")
     assert "geological_formation.n.01" in output

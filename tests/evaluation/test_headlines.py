@@ -16,9 +16,7 @@ def test_correlation_with_people(module_starter, file, measure, expected):
     assert result.spearman == pytest.approx(expected, abs=0.005)
 
 
-@pytest.mark.parametrize(
-    ("name", "expected"), [("senseval2", 70.6), ("senseval3", 68.7), ("semeval2007", 60.2)]
-)
-def test_all_words_with_no_training(starter, name, expected):
-    score = starter.evaluate.wsd(DATA / "wsd/Evaluation_Datasets" / name, model="pwn30")[0]
-    assert score.f1 == pytest.approx(expected, abs=0.15)
+def test_all_words_with_no_training(starter):
+    score = starter.evaluate.wsd(DATA / "wsd/Evaluation_Datasets", model="pwn30")[0]
+    assert (score.f1, score.raw_f1) == pytest.approx((68.8, 63.5), abs=0.15)
+    assert max(score.calibration, score.raw_calibration) < 5

@@ -49,7 +49,8 @@ def upgraded(server, release, database):
     with psycopg.connect(server.url_of("owner", database)) as connection:
         connection.execute(gzip.decompress((release / "store.sql.gz").read_bytes()))
         connection.execute("""CREATE VIEW public.mine AS
-            SELECT owner, readers, lex.similarity('hill', 'coast', 'path') FROM lex.models""")
+            SELECT owner, readers, lex.similarity('hill', 'coast', 'path') FROM lex.models;
+            CREATE VIEW public.near AS SELECT word FROM lex.nearest('hill', 'path', k => 1)""")
     lexstore.upgrade(server.url_of("owner", database))
     return {role: server.url_of(role, database) for role in ROLES}
 
@@ -60,6 +61,7 @@ def test_a_released_store_upgrades_whole(server, release, tmp_path):
     with lexstore.connect(urls["owner"]) as store:
         assert_same_models(store, recorded, tmp_path)
         assert store.sql("SELECT count(similarity) FROM mine") == [(len(recorded),)]
+        assert store.sql("TABLE near") == [("mound",)]
         for name, frozen in recorded.items():
             model = store.model(name)
             assert (model.owner, model.readers) == (frozen["owner"], frozen["readers"])
@@ -68,6 +70,7 @@ def test_a_released_store_upgrades_whole(server, release, tmp_path):
     with lexstore.connect(urls["reader"]) as store:
         assert {"licensed", "derived"}.isdisjoint(model.name for model in store.models())
         assert store.similarity("colle", "costa", "path", lang="it") == 1 / 3
+        assert store.similarity("colli", "còsta", "path", lang="it") == 1 / 3
     with lexstore.connect(urls["writer"]) as store:
         assert store.drop("licensed", dependents=True) == ["licensed", "derived"]
 
@@ -76,6 +79,7 @@ def test_released_archives_import_whole(release, store, tmp_path):
     for archive in sorted(release.glob("*.lexstore")):
         store.import_archive(archive)
     assert_same_models(store, json.loads((release / "models.json").read_text()), tmp_path)
+    assert store.similarity("colli", "costa", "path", lang="it") == 1 / 3
 
 
 def test_a_column_added_later_leaves_old_models_intact(server, release, store, tmp_path):

@@ -103,7 +103,9 @@ def test_a_private_model_hides_all_that_is_made_from_it(group):
     reader = group.reader
     assert [each.name for each in reader.models()] == ["toy"]
     assert reader.sql("TABLE lex.neighbors") == reader.sql("TABLE lex_space.word") == []
-    assert reader.sql("SELECT lex_measure.space_words(%s, 'a', NULL, true)", [model.id]) == [([],)]
+    by_id = "SELECT lex_measure.space_words(%s, 'a', NULL, NULL, true, false)"
+    assert reader.sql(by_id, [model.id]) == [([],)]
+    assert reader.explain("a", "hill", "path").details["models"] == []
     with pytest.raises(UnknownModel, match=r"Choose from: toy\.$"):
         reader.similarity("a", "b", "cosine", "derived")
     group.writer.set_readers("licensed", None)

@@ -116,7 +116,8 @@ def ranking(words, scores, word, measure, k):
     sign = 1 if measure in DISTANCES else -1
     others = zip(words, scores[words.index(word)], strict=True)
     defined = [(other, score) for other, score in others if other != word and score == score]
-    return sorted(defined, key=lambda pair: (round(sign * pair[1] * 1e9), pair[0]))[:k]
+    # `words` has the most frequent first, and the sort is stable.
+    return sorted(defined, key=lambda pair: round(sign * pair[1] * 1e9))[:k]
 
 
 def small_space(store, name, overlap=1, **options):

@@ -19,7 +19,7 @@ LANDSCAPE = {
 }
 
 
-def lmf(synsets, language="en"):
+def lmf(synsets, language="en", individuals=()):
     entries = [
         f'<LexicalEntry id="e{number}-{place}">'
         f'<Lemma writtenForm={quoteattr(lemma)} partOfSpeech="{name[-1]}"/>'
@@ -31,7 +31,11 @@ def lmf(synsets, language="en"):
     concepts = [
         f'<Synset id="toy-{name}" ili="i{int(name[:8])}" partOfSpeech="{name[-1]}">'
         f"<Definition>{escape(definition)}</Definition>"
-        + "".join(f'<SynsetRelation relType="hypernym" target="toy-{up}"/>' for up in hypernyms)
+        + "".join(
+            f'<SynsetRelation relType="{"instance_" * (name in individuals)}hypernym" '
+            f'target="toy-{up}"/>'
+            for up in hypernyms
+        )
         + "</Synset>"
         for name, (_, hypernyms, definition) in synsets.items()
     ]
@@ -39,7 +43,9 @@ def lmf(synsets, language="en"):
     return "\n".join([opening, *entries, *concepts, "</Lexicon></LexicalResource>"])
 
 
-def load_toy(store, folder, name="toy", synsets=LANDSCAPE, language="en", **options):
+def load_toy(
+    store, folder, name="toy", synsets=LANDSCAPE, language="en", individuals=(), **options
+):
     file = folder / f"{name}.xml"
-    file.write_text(lmf(synsets, language), encoding="utf-8")
+    file.write_text(lmf(synsets, language, individuals), encoding="utf-8")
     return load_wordnet(store, name, file, **options)

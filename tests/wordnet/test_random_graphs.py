@@ -157,8 +157,13 @@ def test_nearest_is_exact_in_both_engines(module_store, graph, measure):
         ranked = sorted((round(sign * s, 9), shown) for s, shown in scored if not math.isnan(s))[:k]
         statement = "SELECT word, score FROM lex.nearest(%s, %s, %s, k => %s) ORDER BY rank"
         in_sql = store.sql(statement, [query, measure, graph.model, k])
-        for found in (in_sql, store.nearest(query, measure, graph.model, k=k)):
-            assert [word for word, _ in found] == [word for _, word in ranked]
+        in_memory, score_of = (
+            store.nearest(query, measure, graph.model, k=k),
+            dict(map(reversed, scored)),
+        )
+        assert [word for word, _ in in_sql] == [word for word, _ in in_memory]
+        for found in (in_sql, in_memory):
+            assert [s for _, s in found] == pytest.approx([score_of[word] for word, _ in found])
             assert [sign * s for _, s in found] == pytest.approx([s for s, _ in ranked], abs=1e-8)
 
 

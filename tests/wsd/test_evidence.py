@@ -4,17 +4,13 @@ from zlib import crc32
 
 import numpy as np
 import pytest
-from nltk.tag import PerceptronTagger
 
 from lexstore import SchemaMismatch
-from lexstore.corpus.documents import read_sentences
 from lexstore.wsd import evidence, weights
 from lexstore.wsd.candidates import Candidates
 from lexstore.wsd.disambiguator import Disambiguator
-from lexstore.wsd.perceptron import installed_perceptron
 from lexstore.wsd.ranker import instances_of, place_in_table
 from lexstore.wsd.text import Target, Text
-from support import needs_data
 
 TAGGED = "The/DET bank/NOUN hold/VERB the/DET Turkey/NOUN in/ADP muddy/ADJ water/NOUN ./."
 # The sum of each provider's values on that sentence. These never change: add a version instead.
@@ -35,6 +31,14 @@ SUMS = {
     "passage_glosses": -18.33,
     "word_before": 4.0,
     "word_after": 9.0,
+    "near_strength": 51.71,
+    "sentence_strength": 29.65,
+    "prior_if_brief": 50.91,
+    "rank_if_brief": 93.99,
+    "walk_near_if_brief": 8.93,
+    "walk_passage_if_brief": 9.32,
+    "visit_passage_if_brief": 29.53,
+    "passage_glosses_if_brief": -14.1,
 }
 
 
@@ -84,10 +88,3 @@ def test_a_model_uses_just_the_evidence_that_it_knows(module_starter, tmp_path, 
         store.load.wsd("later", tmp_path)
     with pytest.raises(SchemaMismatch, match="evidence that this release lacks"):
         store.disambiguate(sentence, model="later")
-
-
-@needs_data
-def test_tags_equal_nltks():
-    ours, theirs = installed_perceptron(), PerceptronTagger()
-    for _, sentence in zip(range(1000), read_sentences("nltk:reuters"), strict=False):
-        assert ours.tags(sentence.forms) == [tag for _, tag in theirs.tag(sentence.forms)]

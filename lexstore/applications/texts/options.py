@@ -1,5 +1,4 @@
 """Defaults, for those who must not import NumPy to show them."""
 
-ALIGNING_MEASURE = "blend"
 PROOFREADING_MEASURE = "walk"  # the most precise
 PROOFREADING_THRESHOLD = 2.2  # chosen on Reuters

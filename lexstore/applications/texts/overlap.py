@@ -23,7 +23,6 @@ from lexstore.wordnet.hierarchy import read_hierarchy
 from lexstore.wordnet.lexicon import Lexicon
 
 from .alignment import WordScorer, alignments, require_bounded
-from .options import ALIGNING_MEASURE
 from .passages import Passages, idf_of
 
 _MOST_HOLDERS = 300  # a word or sense that more passages have suggests no candidates
@@ -45,7 +44,7 @@ class Match(NamedTuple):
 def find_overlaps(
     store: Session,
     corpus: Corpus,
-    measure: str = ALIGNING_MEASURE,
+    measure: str | None = None,
     model: ModelRef | None = None,
     *,
     k: int = 20,
@@ -63,8 +62,7 @@ def overlaps_in(
     scorer: WordScorer, reader: CorpusReader, runs: Iterable[Run], k: int
 ) -> list[Match]:
     k = as_count(k)
-    require_bounded(scorer.measure)
-    scorer.request()  # a wrong model is refused before the corpus is read
+    require_bounded(scorer.request().measure)  # before the corpus is read
     passages = Passages.read(reader, runs)
     return best_matches(passages, *aligned_candidates(scorer, passages, k), k)
 

@@ -12,6 +12,7 @@ import os
 import pkgutil
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -49,6 +50,7 @@ def run() -> None:
 
 def main() -> None:
     logging.getLogger("psycopg").disabled = True  # it would repeat a lost connection's message
+    warnings.showwarning = lambda message, *_, **__: say(f"lexstore: {message}")
     try:
         application(sys.argv[1:])(prog_name="lexstore")
     except Error as error:

@@ -13,7 +13,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 import typer
 
 from lexstore.errors import InvalidOption
-from lexstore.interfaces.signatures import REQUIRED, Input, inputs_of
+from lexstore.interfaces.signatures import REQUIRED, Input, inputs_of, single_value
 from lexstore.parameters import Use
 from lexstore.storage.catalog import Model
 from lexstore.store.opening import connect
@@ -67,9 +67,15 @@ def as_command(command: Command) -> Callable[..., None]:
         Input("url", str, None, URL_HELP),
     ]
 
-    def run(typer_context: typer.Context, url: str | None, **given: Any) -> None:
-        url = url or typer_context.find_root().params.get("url")
-        given = {name: value for name, value in given.items() if value is not None}
+    singles = {each.name for each in offered if _is_single_option(each)}
+
+    def run(typer_context: typer.Context, **given: Any) -> None:
+        given = {
+            name: single_value(name, value) if name in singles else value
+            for name, value in given.items()
+            if value is not None
+        }
+        url = given.get("url") or typer_context.find_root().params.get("url")
         style = "json" if given.get("as_json") else "csv" if given.get("as_csv") else None
         arguments = {each.name: given[each.name] for each in own if each.name in given}
         if passage:
@@ -114,20 +120,27 @@ def _passage(passage: Input, given: dict[str, Any]) -> Any:
     return Path(given["file"]) if "file" in given else given[passage.name]
 
 
+def _is_argument(given: Input) -> bool:
+    return Use.ARGUMENT in given.uses or (given.default is REQUIRED and not given.is_keyword_only)
+
+
+def _is_single_option(given: Input) -> bool:
+    """Typer takes these as lists, since it would silently keep only the last of several."""
+    return not (_is_argument(given) or given.is_list or given.kind is bool)
+
+
 def _for_typer(given: Input) -> Parameter:
-    is_argument = Use.ARGUMENT in given.uses or (
-        given.default is REQUIRED and not given.is_keyword_only
-    )
-    if is_argument:
+    if _is_argument(given):
         described: Any = typer.Argument(help=given.help)
     else:
         dashed = given.name.replace("_", "-")
         flag = f"--{dashed}/--no-{dashed}" if given.default is True else f"--{dashed}"
         described = typer.Option(*_FLAGS.get(given.name, [flag]), help=given.help)
-    kind = list[given.kind] if given.is_list else given.kind  # type: ignore[name-defined]
+    is_single, default = _is_single_option(given), None if given.default == () else given.default
+    kind = list[given.kind] if given.is_list or is_single else given.kind  # type: ignore[name-defined]
     return Parameter(
         given.name,
         Parameter.KEYWORD_ONLY,
-        default=None if given.default == () else given.default,
+        default=[default] if is_single and default not in (None, REQUIRED) else default,
         annotation=Annotated[kind, described],
     )

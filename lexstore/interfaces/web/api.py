@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from lexstore.base.words import MAX_WORD_LENGTH
 from lexstore.errors import InvalidOption
 from lexstore.files.records import json_ready, write_csv
-from lexstore.interfaces.signatures import REQUIRED, Input, inputs_of
+from lexstore.interfaces.signatures import REQUIRED, Input, inputs_of, single_value
 from lexstore.parameters import Use
 from lexstore.scoring.query import QUERIES, Query, Rows
 from lexstore.scoring.request import Options
@@ -110,7 +110,7 @@ def _as_route(
             return _table(result, format, str(query.route))
         if format == "csv":
             raise InvalidOption("This route gives no list, so it has no CSV.")
-        return JSONResponse(json_ready(_record(store, result, arguments)))
+        return JSONResponse(json_ready(_record(store, query, result, arguments)))
 
     async def route(request: Request) -> Response:
         if query.is_posted:
@@ -120,7 +120,8 @@ def _as_route(
                 raise InvalidOption("The body is not JSON.") from None
         else:
             named = request.query_params
-            given = {key: named.getlist(key) if key in lists else named[key] for key in named}
+            given = {key: named.getlist(key) for key in named}
+            given |= {key: single_value(key, given[key]) for key in given.keys() - lists}
         arguments = validated(given)
         # Handing one quick score to a thread would take longer than all the rest of its request.
         if query.route == "similarity" and store.routes.answers_at_once(
@@ -141,13 +142,14 @@ def _table(found: Rows[Any], format: str, name: str) -> Response:
     return Response(text.getvalue().encode("utf-8-sig"), headers=download, media_type="text/csv")
 
 
-def _record(store: Store, result: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def _record(
+    store: Store, query: Query, result: Any, arguments: Mapping[str, Any]
+) -> dict[str, Any]:
     """A named tuple's fields, or else a score or several with the models behind them."""
     if isinstance(result, tuple):
         return dict(result._asdict())  # type: ignore[attr-defined]
-    label = store.model_label(
-        **{key: arguments[key] for key in Options._fields if key in arguments}
-    )
+    options = {key: arguments[key] for key in Options._fields if key in arguments}
+    label = query.label(store, arguments) if query.label else store.model_label(**options)
     if hasattr(result, "tolist"):
         return {"scores": result.tolist(), "model": label}
     return {"score": result, "model": label}

@@ -96,7 +96,7 @@ class DenseScorer(RowScorer):
         if len(likely) > k:
             bar = np.sort(sign * exact(likely))[k - 1]
             likely = np.flatnonzero(least_keys <= bar + 1e-9)
-        return self.closest(exact(likely), k, lambda index: self.words.texts[likely[index]])
+        return self.closest_rows(exact(likely), k, likely)
 
     def _scores(self, products: Array, squares_a: Any, squares_b: Any) -> Floats:
         facts: dict[str, Any] = dict.fromkeys(VectorPair._fields, np.nan)

@@ -50,7 +50,7 @@ class Catalog:
         return self._select("ORDER BY name")
 
     def find(self, reference: str | Model | None, *kinds: str) -> Model:
-        """The named model, of one of these kinds if any are given, or the default of the first."""
+        """The named model, of one of these kinds if any are given, or the default among them."""
         finder = "model_of_kind(%s, VARIADIC %s)" if kinds else "find_model(%s)"
         arguments = [reference, list(kinds)] if kinds else [reference]
         return self._select(f"WHERE id = (SELECT id FROM lex_catalog.{finder})", arguments)[0]

@@ -24,6 +24,7 @@ from lexstore.storage.database.columns import (
 )
 from lexstore.storage.database.servers import Connection
 
+from .inflections import INFLECTIONS, find_inflections, read_key_style
 from .model import SELECT_MODELS, Model, content_hash
 
 _MAX_WAITING_BYTES = 128_000_000
@@ -54,6 +55,7 @@ class Draft:
         self._size = 0
         tables = connection.execute("SELECT name FROM lex_catalog.model_tables").fetchall()
         self.types = {table: column_types(connection, table) for (table,) in tables}
+        del self.types[INFLECTIONS]  # which no loader or archive fills
         # The server stores one batch while the loader works on the next.
         self._sender = ThreadPoolExecutor(1, WORKER_PREFIX)
         self._sent: deque[tuple[int, Future[None]]] = deque()
@@ -84,7 +86,9 @@ class Draft:
         checksum = self._checksums.setdefault(table, hashlib.sha256())
         self._columns[table] = list(columns)
         for data in batches:
-            self._sent.append((len(data), self._sender.submit(self._send, table, data)))
+            self._sent.append(
+                (len(data), self._sender.submit(self._send, table, self._columns[table], data))
+            )
             checksum.update(data)
             self._size += len(data)
             self._wait(_MAX_WAITING_BYTES)
@@ -93,13 +97,13 @@ class Draft:
         """Send nothing more."""
         self._sender.shutdown(cancel_futures=True)
 
-    def _send(self, table: str, data: bytes) -> None:
+    def _send(self, table: str, columns: Iterable[str], data: bytes) -> None:
         connection = self._connection
         if table not in self._targets:
             ((self._targets[table],),) = connection.execute(
                 "SELECT lex_catalog.copy_target(%s)", [table]
             )
-        names = ", ".join(f'"{name}"' for name in self._columns[table])
+        names = ", ".join(f'"{name}"' for name in columns)
         statement = f"COPY {self._targets[table]} ({names}) FROM STDIN (FORMAT binary)"
         with connection.cursor().copy(statement) as copy:
             for part in (COPY_HEADER, memoryview(data), COPY_TRAILER):
@@ -112,16 +116,31 @@ class Draft:
         while sent and (sent[0][1].done() or sum(size for size, _ in sent) > most_bytes):
             sent.popleft()[1].result()
 
+    def _add_inflections(self, language: str | None) -> str | None:
+        """They go into no checksum. Returns the style of the model's keys."""
+        unpublished = "SELECT id FROM lex_catalog.model WHERE name = %s AND version IS NULL"
+        ((model_id,),) = self._connection.execute(unpublished, [self.name])
+        key_style = read_key_style(self._connection, model_id, self.kind)
+        if pairs := find_inflections(self._connection, model_id, self.kind, language, key_style):
+            forms, words = zip(*pairs, strict=True)
+            columns: dict[str, Column] = {"id": np.arange(len(pairs)), "form": forms, "word": words}
+            for _, data in encode_rows(column_types(self._connection, INFLECTIONS), columns):
+                self._send(INFLECTIONS, columns, data)
+        return key_style
+
     def publish(self) -> None:
         with progress.task(f"Finishing {self.name}"):
             self._wait(0)
+            codes = language_codes(self.language) if self.language else None
+            key_style = self._add_inflections(codes[0] if codes else None)
         checksums = {table: digest.hexdigest() for table, digest in self._checksums.items()}
         facts = {
             "version": content_hash(self.kind, checksums, [each.version for each in self.parents]),
             "may_be_default": self.may_be_default,
             "release": self.release,
             "has_pos": self.has_pos,
-            "language_codes": language_codes(self.language) if self.language else None,
+            "language_codes": codes,
+            "key_style": key_style,
             "size": self._size,
             "options": self.options,
             "sources": self.sources,

@@ -9,6 +9,7 @@ from lexstore.errors import Error, Unreachable
 from lexstore.parameters import ModelRef
 from lexstore.storage.catalog import Catalog, Model, ModelReplaced
 from lexstore.storage.catalog.bounds import Sizes, bounded_columns, check_columns, check_details
+from lexstore.storage.catalog.inflections import INFLECTIONS
 from lexstore.storage.catalog.model import content_hash
 from lexstore.storage.database.columns import read_columns
 
@@ -61,7 +62,7 @@ def _faults(
             model.kind, checksums, [each[: len(model.version)] for each in parents]
         ):
             yield "its version does not match its checksums and parents"
-        for table in tables:
+        for table in sorted(set(tables) - {INFLECTIONS}):
             digest = hashlib.sha256()
             for batch in row_batches(connection, model, table, columns.get(table, ["id"])):
                 digest.update(batch)

@@ -13,11 +13,11 @@ from lexstore.base.on_arrays import on_arrays
 from lexstore.base.words import normalize
 from lexstore.measures import find_measure
 from lexstore.measures.walks import BLENDS, CANDIDATES_A_NEIGHBOR, LEAST_CANDIDATES, WalkPair
-from lexstore.scoring.request import Request
+from lexstore.scoring.request import Request, cosine_requests
 from lexstore.scoring.results import Ranked
 from lexstore.scoring.scorer import Scorer
 from lexstore.scoring.terms import text_of
-from lexstore.storage.catalog import Catalog, Model
+from lexstore.storage.catalog import Catalog
 
 from .profiles import Origin, Origins, Walker
 
@@ -37,8 +37,9 @@ class WalkScorer(Scorer):
         )
         self._formula = on_arrays(request.measure.formula)
         self._is_blend = request.engine is BLENDS
-        self._path = self._helper("path", request.model) if self._is_blend else None
-        self._vectors = [self._helper("cosine", other) for other in request.others]
+        by_path = replace(request, measure=find_measure("path"), others=())
+        self._path = self._helper(by_path) if self._is_blend else None
+        self._vectors = list(map(self._helper, cosine_requests(catalog, request)))
 
     def similarities(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
         scores, a, b = np.empty(len(a)), self._as_terms(a), self._as_terms(b)
@@ -57,10 +58,15 @@ class WalkScorer(Scorer):
                 scores[top : top + side, left : left + side] = tile.reshape(len(a), len(b))
         return scores
 
-    def nearest(self, word: Any, k: int) -> list[Ranked]:
-        candidates = self._candidates(text_of(word) or "", k)
+    def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
+        candidates, theirs = self._candidates(text_of(word) or "", k, names), self._b.lexicon
         scores = self.similarities([word] * len(candidates), candidates)
-        return self.closest(scores, k, candidates.__getitem__)
+
+        def tie_break(place: int) -> int:
+            senses = theirs.index.own_senses(candidates[place])
+            return -sum(map(theirs.tag_counts.__getitem__, senses))
+
+        return self.closest(scores, k, candidates.__getitem__, tie_break)
 
     def _scores(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
         numbers: dict[Origin, int] = {}
@@ -78,7 +84,7 @@ class WalkScorer(Scorer):
         scores: Floats = self._formula(WalkPair(related, aligned, path, cosine))  # type: ignore[arg-type]
         return scores
 
-    def _candidates(self, text: str, k: int) -> list[str]:
+    def _candidates(self, text: str, k: int, names: bool) -> list[str]:
         request, ours, theirs = self.request, self._a.lexicon, self._b.lexicon
         most = LEAST_CANDIDATES + CANDIDATES_A_NEIGHBOR * k
         if not (origin := self._origin_a(text)):
@@ -86,8 +92,10 @@ class WalkScorer(Scorer):
             return list(dict.fromkeys(found))
         _, synsets, values = self._walker.profiles([origin])
         pos = theirs.synset_column("pos")
-        ranked = synsets[np.lexsort((synsets, -values[:, int(self._is_blend)]))].tolist()
-        chosen = [each for each in ranked if request.pos_b in (None, pos[each])][:most]
+        ranked = synsets[np.lexsort((synsets, -values[:, int(self._is_blend)]))]
+        if not (names or ours.is_name(text, request.pos_a, request.exact)):
+            ranked = ranked[~ours.is_individual[ranked]]
+        chosen = [each for each in ranked.tolist() if request.pos_b in (None, pos[each])][:most]
         if (spelled := ours.find_synset(text)) is not None:
             return [ours.synset_column("name")[each] for each in chosen if each != spelled]
         senses = self._senses_by_synset.take(np.array(chosen, np.int64)).values.tolist()
@@ -113,13 +121,7 @@ class WalkScorer(Scorer):
         names = self._a.lexicon.synset_column("name")
         return [names[each] if each >= 0 else None for each in self._a.lexicon.checked_ids(terms)]
 
-    def _helper(self, measure: str, model: Model) -> Scorer:
+    def _helper(self, request: Request) -> Scorer:
         """The scorer of a measure that is one of the facts."""
-        request = replace(self.request, measure=find_measure(measure), model=model, others=())
-        if model != self.request.model:
-            wordnet = self.catalog.by_id(model.wordnet_id) if model.wordnet_id else None
-            request = replace(request, wordnet=wordnet)
-        if not model.has_pos:
-            request = replace(request, pos_a=None, pos_b=None)
         scorer: Scorer = pkgutil.resolve_name(request.engine.scorer)(self.catalog, request)
         return scorer

@@ -27,7 +27,7 @@ def score(
     store: Store,
     pairs: Annotated[File, "A table with two columns of words, and any others."],
     *,
-    measure: Annotated[Sequence[str], "A measure; repeat for more."],
+    measure: Annotated[Sequence[str], "A measure; repeat for more. Else the usual one."] = (),
     model: ModelName = None,
     pos: Annotated[
         str | None, "The part of speech, for rows that have none in a pos column."
@@ -48,7 +48,7 @@ def score(
     with open_source(pairs, encoding) as source:
         file = PairFile(source, columns)
     header, rows = list(file.header), [list[Any](row.cells) for row in file.rows]
-    for name in measure:
+    for name in measure or [store.request(None, model).measure.name]:
         options = Options(name, model, pos, lang, None, lang_b, exact)
         label = store.model_label(**options._asdict())
         header += [

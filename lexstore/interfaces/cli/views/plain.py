@@ -25,8 +25,9 @@ def plain(answer: Answer, digits: int = 4) -> Table:
     columns, rows = found.table()
     after_first = found.is_ranked + 1
     columns[after_first:after_first] = found.remarks
+    labels = {name: label for name in ("model", "measure") if (label := getattr(found, name))}
     shown = [list(row) for row in rows]
     for number, row in enumerate(shown):
         row[after_first:after_first] = [remark[number] for remark in found.remarks.values()]
-        row += [found.model] if found.model else []
-    return Table([*columns, "model"] if found.model else columns, shown, digits=digits)
+        row += labels.values()
+    return Table([*columns, *labels], shown, digits=digits)

@@ -1,10 +1,11 @@
 """The queries that people read better in another form than a plain table."""
 
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
-from lexstore.base.progress import counted
+from lexstore.base.progress import counted, say
 from lexstore.errors import InvalidOption, UnknownWord
 from lexstore.files.records import readable
 
@@ -24,6 +25,10 @@ def similarity(
         raise UnknownWord(found[0].details["reason"])
     columns = ["measure", "score", "model", *(["sense_a", "sense_b", "details"] * explain)]
     rows = [[getattr(each, column) for column in columns] for each in found]
+    if any(kinds := [_parts_of_speech(each.details) for each in found]):
+        columns.append("pos")
+        for row, pos in zip(rows, kinds, strict=True):
+            row.append(pos)
     if not explain and any(each.score is None for each in found):
         columns.append("reason")
         for row, each in zip(rows, found, strict=True):
@@ -31,12 +36,20 @@ def similarity(
     return Table(columns, rows)
 
 
+def _parts_of_speech(details: Mapping[str, Any]) -> str | None:
+    """Those of the two senses that a measure scored."""
+    found = dict.fromkeys(filter(None, map(details.get, ("pos_a", "pos_b"))))
+    return ", ".join(found) or None
+
+
 def compare(answer: Answer) -> Table:
     if answer.result is None:
         raise InvalidOption("One of the texts has no content word to match.")
-    measure, model, lang = map(answer.arguments.get, ("measure", "model", "lang"))
-    label = answer.store.model_label(str(measure), model, lang=lang)
-    return Table(["measure", "score", "model"], [(measure, answer.result, label)])
+    from lexstore.applications.texts.alignment import WordScorer
+
+    scorer = WordScorer(answer.store, *map(answer.arguments.get, ("measure", "model", "lang")))
+    row = scorer.request().measure.name, answer.result, scorer.label()
+    return Table(["measure", "score", "model"], [row])
 
 
 def overlap(answer: Answer) -> Table:
@@ -73,8 +86,17 @@ def wsd(answer: Answer) -> Table:
             )
         else:
             rows = [
-                (s.id, s.word, s.synset or s.sense_key, s.confidence, s.definition) for s in senses
+                (s.id, s.word, s.synset or s.sense_key, s.confidence, _rival(s), s.definition)
+                for s in senses
             ]
-            show(Table(["place", "word", "sense", "confidence", "definition"], rows, digits=2))
+            columns = ["place", "word", "sense", "confidence", "runner-up", "definition"]
+            show(Table(columns, rows, digits=2))
+            say(f"By {senses.model}.")
 
     return replace(plain(answer), for_people=for_people)
+
+
+def _rival(sense: Any) -> str | None:
+    for other in sense.runners_up:
+        return f"{other.synset or other.sense_key} {other.confidence:.2f}"
+    return None
