@@ -76,9 +76,16 @@ def _accuracy(bench):
         for model, methods in runs.items():
             for score in evaluate_wsd(bench.store, _file(bench, name), methods, model):
                 if score.part == "all":
-                    figures.setdefault(f"`{score.method}`, {score.model}", {})[name] = score.f1
+                    shown = {"F1": score.f1}
+                    if score.method == "combined":
+                        shown["F1 from bare text"] = score.raw_f1
+                        shown["calibration error"] = score.calibration
+                        shown["calibration error from bare text"] = score.raw_calibration
+                    for what, value in shown.items():
+                        label = f"{what}, `{score.method}`, {score.model}"
+                        figures.setdefault(label, {})[name] = value
     for label, scores in figures.items():
-        bench.report(f"F1, {label}", ", ".join(f"{f1:.1f}" for f1 in scores.values()))
+        bench.report(label, ", ".join(f"{f1:.1f}" for f1 in scores.values()))
     for score in evaluate_wsd(bench.store, "nltk:senseval"):
         bench.report(f"F1, `{score.method}`, ten folds, {score.part}", f"{score.f1:.1f}")
     bench.store.drop(MODEL)

@@ -1,16 +1,19 @@
 -- From any spelling to synset ids. lexstore/wordnet/morphology.py and lexicon.py do the same.
 -- A "lexicon" is the id of a wordnet, or of a lemmas model laid over one.
 
--- The form as typed, then its listed base forms or else what the suffix rules give.
+-- The form as typed, then its listed base forms or else what the suffix rules give. A NULL lexicon
+-- saves the search of its list.
 CREATE OR REPLACE FUNCTION lex_wordnet.candidate_forms(
     lexicon integer, typed text, of_pos text, is_english boolean
 ) RETURNS text[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    listed pg_catalog.text[] := ARRAY(
-        SELECT base FROM lex_wordnet.irregular_form
-        WHERE model_id = lexicon AND form = typed AND pos = of_pos ORDER BY id);
+    listed pg_catalog.text[] := '{}';
 BEGIN
+    IF lexicon IS NOT NULL THEN
+        listed := ARRAY(SELECT base FROM lex_wordnet.irregular_form
+                        WHERE model_id = lexicon AND form = typed AND pos = of_pos ORDER BY id);
+    END IF;
     IF listed <> '{}' OR NOT is_english
         OR of_pos = 'n' AND (length(typed) <= 2 OR typed LIKE '%ss') THEN
         RETURN typed || listed;
@@ -84,13 +87,18 @@ RETURNS TABLE (word text, pos text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
 DECLARE
     is_english boolean;
+    is_lemma boolean;
+    listing integer;  -- the lexicon, if it lists the word as an irregular form
     kinds pg_catalog.text[] := string_to_array(coalesce(of_pos, '{{ vocabulary.POS_ORDER }}'), NULL);
     attempt pg_catalog.text;
     in_any_pos pg_catalog.text[];
     forms pg_catalog.text[];
     any_found boolean := false;
 BEGIN
-    SELECT 'en' = ANY (language_codes) IS TRUE INTO is_english FROM lex_catalog.model WHERE id = lexicon;
+    SELECT 'en' = ANY (language_codes) IS TRUE,
+        EXISTS (SELECT FROM lex_wordnet.word AS own WHERE model_id = lexicon AND own.word = typed),
+        (SELECT model_id FROM lex_wordnet.irregular_form WHERE model_id = lexicon AND form = typed LIMIT 1)
+    INTO is_english, is_lemma, listing FROM lex_catalog.model WHERE id = lexicon;
     FOREACH attempt IN ARRAY ARRAY['candidates', 'collocations', 'lemmatised', 'respelled', 'respelled forms'] LOOP
         EXIT WHEN any_found OR attempt = 'respelled' AND NOT loosely;
         CONTINUE WHEN attempt = 'collocations' AND typed !~ '[ -]' OR attempt = 'lemmatised' AND is_english;
@@ -102,11 +110,11 @@ BEGIN
         CONTINUE WHEN in_any_pos = '{}' AND attempt IN ('lemmatised', 'respelled');
         FOREACH pos IN ARRAY kinds LOOP
             IF attempt = 'candidates' THEN
-                forms := lex_wordnet.candidate_forms(lexicon, typed, pos, is_english);
+                forms := lex_wordnet.candidate_forms(listing, typed, pos, is_english);
             ELSIF attempt = 'collocations' THEN
                 forms := lex_wordnet.collocation_forms(lexicon, typed, pos, is_english);
             ELSIF attempt = 'respelled forms' AND strpos('nvar', pos) > 0 THEN
-                forms := (lex_wordnet.candidate_forms(lexicon, typed, pos, is_english))[2:];
+                forms := (lex_wordnet.candidate_forms(listing, typed, pos, is_english))[2:];
                 IF typed COLLATE "C" ~ '[^a-z]' THEN
                     forms := forms || (lex_wordnet.candidate_forms(lexicon, lex.loosen(typed), pos, is_english))[2:]
                         || lex_wordnet.collocation_forms(lexicon, typed, pos, is_english);
@@ -117,7 +125,7 @@ BEGIN
             END IF;
             FOR i IN 1..cardinality(forms) LOOP
                 word := forms[i];
-                CONTINUE WHEN array_position(forms, word) < i;
+                CONTINUE WHEN array_position(forms, word) < i OR word = typed AND NOT is_lemma;
                 PERFORM FROM lex_wordnet.sense
                 WHERE sense.model_id = lexicon AND sense.word = base_forms.word AND sense.pos = base_forms.pos
                 LIMIT 1;
@@ -130,7 +138,13 @@ BEGIN
     END LOOP;
 END $$;
 
--- The same, the likeliest first.
+-- 1, or next to nothing if English spelling never makes this form of this lemma.
+CREATE OR REPLACE FUNCTION lex_wordnet.plausibility(typed text, lemma text) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN typed <> lemma AND lemma || ' ' || typed ~ {{ vocabulary.FALSE_FORM_PATTERN | literal }}
+    THEN {{ vocabulary.SHARE_OF_A_FALSE_FORM }} ELSE 1 END;
+
+-- A normalised word's base forms, the likeliest first.
 CREATE OR REPLACE FUNCTION lex_wordnet.readings(lexicon integer, typed text, of_pos text)
 RETURNS TABLE (word text, pos text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
@@ -139,7 +153,7 @@ BEGIN
     SELECT lemma, kind
     FROM lex_wordnet.base_forms(lexicon, typed, of_pos) WITH ORDINALITY AS base (lemma, kind, place), LATERAL (
         SELECT (sum(tag_count) + {{ vocabulary.COUNT_FOR_A_SENSE }}::float8 * count(*))
-            * CASE WHEN base.lemma = typed THEN 1 ELSE {{ vocabulary.SHARE_OF_A_FORM }}::float8 END AS frequency
+            * CASE WHEN base.lemma = typed THEN 1 ELSE {{ vocabulary.SHARE_OF_A_FORM }} * lex_wordnet.plausibility(typed, base.lemma) END AS frequency
         FROM lex_wordnet.sense WHERE model_id = lexicon AND sense.word = base.lemma AND sense.pos = kind) AS counted
     ORDER BY CASE
         WHEN max(frequency) OVER ()

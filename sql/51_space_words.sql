@@ -13,7 +13,7 @@ END $$;
 -- The rows that are spelled as a normalised word, or as one of its keys, or loosely so.
 CREATE OR REPLACE FUNCTION lex_measure.rows_spelled(space integer, typed text, keys text[], loosely boolean)
 RETURNS SETOF lex_space.word
-LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     key pg_catalog.text;
 BEGIN
@@ -45,18 +45,21 @@ DECLARE
     bonus integer;
 BEGIN
     -- A corpus's curly apostrophes are counted as straight ones.
-    IF strpos(typed, '’') > 0 AND NOT EXISTS (SELECT FROM lex_measure.rows_spelled(space, typed, keys, false)) THEN
-        typed := replace(typed, '’', '''');
+    IF strpos(typed, '’') > 0 THEN
+        typed := CASE WHEN EXISTS (SELECT FROM lex_measure.rows_spelled(space, typed, keys, false))
+            THEN typed ELSE replace(typed, '’', '''') END;
     END IF;
-    FOR match IN
-        SELECT id, coalesce(pos, '') AS pos FROM lex_measure.rows_spelled(space, typed, keys, loosely)
-        ORDER BY word <> term, id
-    LOOP
-        IF match.pos = coalesce(of_pos, match.pos) AND match.pos <> ALL (classes) THEN
-            ids := ids || match.id;
-            classes := classes || match.pos;
-        END IF;
-    END LOOP;
+    -- The usual word is spared a call.
+{% for rows in ("lex_space.word WHERE model_id = space AND normalized = typed", "lex_measure.rows_spelled(space, typed, keys, loosely)") %}
+    {{ "IF keys IS NULL AND NOT loosely THEN" if loop.first else "ELSE" }}
+        FOR match IN SELECT id, coalesce(pos, '') AS pos FROM {{ rows }} ORDER BY word <> term, id LOOP
+            IF match.pos = coalesce(of_pos, match.pos) AND match.pos <> ALL (classes) THEN
+                ids := ids || match.id;
+                classes := classes || match.pos;
+            END IF;
+        END LOOP;
+{% endfor %}
+    END IF;
     IF loosely THEN
         loose := lex.loosen(typed);
         lemma_ids := ARRAY(SELECT word_id FROM {{ loosely_in("lex_space.form", "space", "form", "loose") }});
@@ -126,7 +129,7 @@ BEGIN
     IF synset_id IS NOT NULL OR exact THEN
         RETURN;
     END IF;
-    morphology := lex_measure.morphology(space);
+    morphology := coalesce(wordnet, lex_measure.morphology(space));
     FOREACH is_loose IN ARRAY ARRAY[false, true] LOOP
         IF is_loose THEN
             ids := lex_measure.space_words(space, term, of_pos, keys, false, true);
@@ -205,7 +208,11 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
                 AND ($3 IS NULL OR having_it.pos = lex_measure.checked_pos($3))
         ) AS cell
         WINDOW part AS (PARTITION BY cell.pos, relation),
-            ranked AS (part ORDER BY lex_measure.prominence(by, count, weight) DESC, count DESC,
+            ranked AS (part ORDER BY
+                       -- The word itself and the function words around it tell nothing.
+                       by = 'salience' AND (feature = cell.word OR CASE WHEN reverse THEN cell.word ELSE feature END
+                           = ANY ({{ ("{" ~ stop_words | sort | join(",") ~ "}") | literal }})),
+                       lex_measure.prominence(by, count, weight) DESC, count DESC,
                        feature COLLATE "C", cell.word COLLATE "C")
     ) AS cell
     WHERE k = 0 OR rank <= k

@@ -14,6 +14,7 @@ BEGIN
             SELECT unnest(lex_wordnet.synset_ids(lexicon, term, of_pos, exact)), 1::float8 WHERE is_synset
             UNION ALL
             SELECT synset_id, {{ to_sql(walks.start_weight, "tag_count", "sense_number", "(pos = 'n')::integer") }}
+                * lex_wordnet.plausibility(lex.normalize(term), word)
             FROM unnest(lex_wordnet.sense_ids(lexicon, lex.normalize(term), of_pos, exact)) AS sense_id,
                 LATERAL (SELECT * FROM lex_wordnet.sense WHERE model_id = lexicon AND id = sense_id LIMIT 1) AS sense
             WHERE NOT is_synset) AS start (synset_id, weight)
@@ -145,6 +146,7 @@ DECLARE
     visits float8[];
     words text[];
     classes text[];
+    lemmas text[] := ARRAY(SELECT word FROM lex_wordnet.base_forms(request.lexicon_a, lex.normalize(query), request.pos_a));
 BEGIN
     IF own.ids IS NULL THEN
         SELECT array_agg(word), array_agg(pos) INTO words, classes FROM (
@@ -160,7 +162,10 @@ BEGIN
                 AND (request.names OR NOT {{ is_individual("cell.id") }})
             ORDER BY 2 DESC, id LIMIT most) AS visited;
         SELECT array_agg(found.neighbor), array_agg(found.neighbor_pos) INTO words, classes
-        FROM lex_measure.neighbors(request, query, ids, visits) AS found;
+        FROM lex_measure.neighbors(request, query, ids, visits) AS found
+        -- A form of the query, as running is of run, would score by the query's own senses.
+        WHERE request.exact OR request.lexicon_a <> request.lexicon_b OR NOT EXISTS (
+            SELECT FROM lex_wordnet.base_forms(request.lexicon_b, found.neighbor, NULL) AS base WHERE base.word = ANY (lemmas));
     END IF;
     -- A word is scored by all its senses, so ties go by the counts of them all.
     RETURN QUERY

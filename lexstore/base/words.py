@@ -60,7 +60,8 @@ def loosen(word: str) -> str:
         # An acute accent that was typed for an apostrophe would decompose into a space.
         decomposed = unicodedata.normalize("NFKD", word.replace("´", "'"))
         word = _MARKS.sub("", decomposed).translate(_LETTERS)
-    return word if word.isalnum() else _SEPARATORS.sub("", word)
+    joined = word.replace(" ", "").replace("-", "").replace(".", "")
+    return joined if joined.isalpha() else _SEPARATORS.sub("", word)
 
 
 class LooseIndex:
@@ -71,15 +72,17 @@ class LooseIndex:
 
     def alike(self, spelling: str) -> list[str]:
         loose = loosen(spelling)
-        return [loose] * (loose in self._words) + self._changed.get(loose, [])
+        changed = self._changed.get(loose, "").split("\0")[1:]
+        return [loose] * (loose in self._words) + sorted(changed)
 
     @cached_property
-    def _changed(self) -> dict[str, list[str]]:
-        changed: dict[str, list[str]] = {}
+    def _changed(self) -> dict[str, str]:
+        """The words are joined by NUL, since so many lists would keep the collector busy."""
+        changed: dict[str, str] = {}
         for word in self._words:
-            if (loose := loosen(word)) != word:
-                changed.setdefault(loose, []).append(word)
-        return {loose: sorted(words) for loose, words in changed.items()}
+            if not (word.isalpha() and word.isascii()) and (loose := loosen(word)) != word:
+                changed[loose] = f"{changed.get(loose, '')}\0{word}"
+        return changed
 
 
 def lower_case(word: str) -> str:

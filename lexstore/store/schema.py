@@ -17,6 +17,7 @@ from psycopg.errors import (
 from lexstore.base import keys, words
 from lexstore.base.languages import macrolanguages
 from lexstore.corpus import tokenizer
+from lexstore.corpus.stop_words import ENGLISH
 from lexstore.errors import Error, PermissionDenied
 from lexstore.measures import MEASURES, walks
 from lexstore.spaces import matching
@@ -151,6 +152,7 @@ def render_scripts() -> dict[str, str]:
         error_codes={kind.__name__: code for code, kind in ERROR_CODES.items()},
         letter_folds=words.letter_folds(),
         pos_names=words.POS_NAMES,
+        stop_words=ENGLISH,
         matching=matching,
         key_tags=keys.TAGS,
         macrolanguages=macrolanguages(),

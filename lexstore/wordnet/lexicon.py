@@ -15,7 +15,7 @@ from lexstore.errors import InvalidOption
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.inflections import INFLECTIONS
 
-from .morphology import WordIndex
+from .morphology import WordIndex, plausibility
 from .vocabulary import COUNT_FOR_A_SENSE, FAR_LIKELIER, OFFSET_PATTERN, SHARE_OF_A_FORM
 
 NEVER, SOMETIMES, ALWAYS = range(3)
@@ -105,7 +105,8 @@ class Lexicon:
         for lemma, kind in self.index.base_forms(word, pos):
             senses = self.index.own_senses(lemma, kind)
             count = sum(map(self.tag_counts.__getitem__, senses)) + COUNT_FOR_A_SENSE * len(senses)
-            found.append(Reading(lemma, kind, count * (1 if lemma == word else SHARE_OF_A_FORM)))
+            share = 1 if lemma == word else SHARE_OF_A_FORM * plausibility(word, lemma)
+            found.append(Reading(lemma, kind, count * share))
         spelled = [each for each in found if each.lemma == word]
         usual = max((each.frequency for each in spelled or found[:1]), default=0)
         if any(each.frequency > FAR_LIKELIER * usual for each in found):

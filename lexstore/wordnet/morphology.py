@@ -8,10 +8,22 @@ from itertools import product
 from lexstore.base.languages import Inflections, is_english
 from lexstore.base.words import LooseIndex, loosen
 
-from .vocabulary import MAX_COLLOCATION_WORDS, POS_ORDER, SUFFIX_RULES
+from .vocabulary import (
+    FALSE_FORM_PATTERN,
+    MAX_COLLOCATION_WORDS,
+    POS_ORDER,
+    SHARE_OF_A_FALSE_FORM,
+    SUFFIX_RULES,
+)
 
 _SEPARATORS = re.compile("([ -])")
+_FALSE_FORM = re.compile(FALSE_FORM_PATTERN)
 _SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in SUFFIX_RULES.items()}
+
+
+def plausibility(word: str, lemma: str) -> float:
+    """1, or next to nothing if English spelling never makes this form of this lemma."""
+    return SHARE_OF_A_FALSE_FORM if word != lemma and _FALSE_FORM.match(f"{lemma} {word}") else 1
 
 
 class WordIndex:

@@ -10,7 +10,7 @@ from lexstore.corpus.stop_words import ENGLISH
 
 from .contents import Contents
 from .glosses import Glosses
-from .morphology import WordIndex
+from .morphology import WordIndex, plausibility
 from .vocabulary import GLOSS_RELATIONS, HIERARCHY
 
 WEIGHTS = {
@@ -60,7 +60,12 @@ def edges_by_kind(
     contents: Contents, glosses: Glosses, index: WordIndex, senses: Mapping[str, Array]
 ) -> dict[str, Edges]:
     """`senses` has the columns `synset_id`, `tag_count` and `sense_number`."""
-    words = ([] if word in ENGLISH else index.senses(word) for word in glosses.words)
+    words = (
+        [sense for sense in index.senses(word) if plausibility(word, index.words[sense]) == 1]
+        if word not in ENGLISH
+        else []
+        for word in glosses.words
+    )
     of_words = Ragged.of(list(words), np.int64)
     owners = of_words.owners()
     priors = (senses["tag_count"] + 1 / senses["sense_number"])[of_words.values]

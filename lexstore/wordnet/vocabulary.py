@@ -37,6 +37,11 @@ SUFFIX_RULES = {
 # wordnet's own order, come first unless another reading is so many times likelier.
 COUNT_FOR_A_SENSE, SHARE_OF_A_FORM, FAR_LIKELIER = 0.3, 0.3, 5
 
+# The suffix rules also give lemmas that English spelling rules out: be for bees, and tap for taped.
+# This matches such a lemma, a space and the form. They stay, as in WordNet, and count for nothing.
+FALSE_FORM_PATTERN = r"^(?:(.*[^sxzho]) \1es|([^aeiou]*[aeiou][^aeiouwxy]) \2(?:ed|ing|er|est))$"
+SHARE_OF_A_FALSE_FORM = 1e-7
+
 # In raw text, a word of this shape that the wordnet lacks is read as its parts.
 HYPHENATED_PATTERN = "[^0-9-]{2,}(-[^0-9-]+)*-[^0-9-]{2,}"
 

@@ -14,7 +14,6 @@ from .inventory import Inventory
 from .ranker import (
     BAG_VALUE,
     Instances,
-    SenseClasses,
     instances_of,
     place_in_table,
     trained_score,
@@ -55,28 +54,26 @@ def train(text: Text, inventory: Inventory) -> Weights:
     candidates, is_right, usable = examples_in(text, inventory)
     with progress.task("Gathering evidence"):
         instances, evidence = instances_of(candidates), weigh_evidence(candidates, UNTRAINED)
-    rate = _RATE
     if len(usable) < _ENOUGH_TO_GENERALISE:
-        rate *= len(SenseClasses._fields)  # the sense itself takes the other classes' steps
-        instances = instances._replace(classes=instances.classes[:, :1].copy())
+        instances = instances._replace(classes=instances.classes[:, :1].copy())  # the sense itself
     table = np.zeros(1 << TABLE_BITS, np.float32)
     # The sums of squared gradients, which slow each weight down (AdaGrad).
     squares = np.full_like(table, _DAMPING)
     draw, epoch = np.random.default_rng(0), compiled(_epoch)
     with progress.task("Training", _EPOCHS) as advance:
         for _ in range(_EPOCHS):
-            epoch(draw.permutation(usable), instances, evidence, is_right, rate, table, squares)
+            epoch(draw.permutation(usable), instances, evidence, is_right, table, squares)
             advance(1)
     return Weights(UNTRAINED.evidence, table)
 
 
 def _step(
-    features: Array, sense_class: np.uint32, slope: float, rate: float, table: Array, squares: Array
+    features: Array, sense_class: np.uint32, slope: float, table: Array, squares: Array
 ) -> None:
     for feature in features:
         place = place_in_table(feature, sense_class)
         squares[place] += slope * slope
-        table[place] += rate * slope / np.sqrt(squares[place])
+        table[place] += _RATE * slope / np.sqrt(squares[place])
 
 
 def _epoch(
@@ -84,7 +81,6 @@ def _epoch(
     instances: Instances,
     evidence: Floats,
     is_right: Array,
-    rate: float,
     table: Array,
     squares: Array,
 ) -> None:
@@ -103,5 +99,5 @@ def _epoch(
             error = is_right[each] - odds[each] / total
             if abs(error) >= _LEAST_ERROR:
                 for sense_class in classes[each]:
-                    _step(local[target], sense_class, error, rate, table, squares)
-                    _step(bag, sense_class, error * BAG_VALUE, rate, table, squares)
+                    _step(local[target], sense_class, error, table, squares)
+                    _step(bag, sense_class, error * BAG_VALUE, table, squares)

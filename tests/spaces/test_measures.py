@@ -46,13 +46,14 @@ def neighbors(store, thesaurus, word):
 def test_both_engines_and_the_thesaurus_equal_brute_force(store, measure, model, monkeypatch):
     compile_only_for(measure, monkeypatch)
     words, expected = all_scores(store, model, measure)
+    frequencies = dict(store.sql("SELECT word, frequency FROM lex.words WHERE model = %s", [model]))
     a, b = np.repeat(words, len(words)).tolist(), words * len(words)
     for scores in (sql_scores, memory_scores):
         np.testing.assert_allclose(scores(store, a, b, measure, model), expected.ravel(), atol=1e-9)
     np.testing.assert_allclose(store.matrix(words, None, measure, model), expected, atol=1e-9)
     assert store.explain(words[1], words[2], measure, model).score == pytest.approx(expected[1, 2])
     for word in words[::5]:
-        best = ranking(words, expected, word, measure, 12)
+        best = ranking(words, expected, word, measure, 12, frequencies)
         same_ranking(store.nearest(word, measure, model, k=12), best)
         same_ranking(store.sql(NEAREST, [word, measure, model, 12]), best)
 
@@ -62,7 +63,9 @@ def test_both_engines_and_the_thesaurus_equal_brute_force(store, measure, model,
     name = f"{model}-{measure}"
     build_thesaurus(store, name, source=model, measure=measure, k=7)
     for word in words:
-        same_ranking(neighbors(store, name, word), ranking(words, expected, word, measure, 7))
+        same_ranking(
+            neighbors(store, name, word), ranking(words, expected, word, measure, 7, frequencies)
+        )
 
 
 @pytest.mark.parametrize(

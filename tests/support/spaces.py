@@ -112,12 +112,11 @@ def conllu(*sentences):
     return "\n".join(lines) + "\n"
 
 
-def ranking(words, scores, word, measure, k):
+def ranking(words, scores, word, measure, k, frequencies):
     sign = 1 if measure in DISTANCES else -1
     others = zip(words, scores[words.index(word)], strict=True)
     defined = [(other, score) for other, score in others if other != word and score == score]
-    # `words` has the most frequent first, and the sort is stable.
-    return sorted(defined, key=lambda pair: round(sign * pair[1] * 1e9))[:k]
+    return sorted(defined, key=lambda p: (round(sign * p[1] * 1e9), -frequencies[p[0]], p[0]))[:k]
 
 
 def small_space(store, name, overlap=1, **options):

@@ -31,7 +31,7 @@ SUMS = {
     "passage_glosses": -18.33,
     "word_before": 4.0,
     "word_after": 9.0,
-    "near_strength": 51.71,
+    "near_strength": 51.81,
     "sentence_strength": 29.65,
     "prior_if_brief": 50.91,
     "rank_if_brief": 93.99,

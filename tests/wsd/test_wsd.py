@@ -105,13 +105,23 @@ def test_sql_ranks_as_python_does(store, method):
         assert store.sql(query, [sense.lemma, text, method, sense.pos]) == [(sense.synset,)]
 
 
-@pytest.mark.parametrize("method", ["bayes", "corpus_lesk", "combined"])
+@pytest.mark.parametrize("method", ["bayes", "corpus_lesk"])
 def test_training_is_used(store, method):
     assert chosen(store, "the muddy bank", method)["bank"] == "bank.n.01"
     assert (
         chosen(store, "a central old bank", method)["bank"]
         == "depository_financial_institution.n.01"
     )
+
+
+def test_a_small_model_moves_only_the_words_that_it_has_met(store):
+    trained, untrained = (
+        store.disambiguate("They saw the muddy banks of the lake.", model=model)
+        for model in ("tagged", "pwn30")
+    )
+    assert trained[2].synset == "bank.n.01" and trained[2] != untrained[2]
+    assert [each.synset for each in trained] == [each.synset for each in untrained]
+    assert store.model("tagged").details["sharpness"]["combined"] < 1
 
 
 def test_xml_in_gives_keys_out_and_scores(store, tmp_path, cli):

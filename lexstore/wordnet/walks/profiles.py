@@ -15,6 +15,7 @@ from lexstore.measures import walks
 from lexstore.measures.walks import LEAST_FLOW, profile_value, start_weight
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
+from lexstore.wordnet.morphology import plausibility
 
 Origin = tuple[tuple[int, float], ...]  # the synsets that a walk starts from, with their weights
 
@@ -41,8 +42,11 @@ class Origins:
     def of(self, term: str, pos: str | None = None, exact: bool = False) -> Origin:
         lexicon = self.lexicon
         if lexicon.find_synset(term) is None:
-            senses = lexicon.index.senses(normalize(term), pos, exact)
-            found = [(lexicon.sense_synsets[sense], self._weights[sense]) for sense in senses]
+            word, lemmas, synsets = normalize(term), lexicon.index.words, lexicon.sense_synsets
+            found = [
+                (synsets[sense], self._weights[sense] * plausibility(word, lemmas[sense]))
+                for sense in lexicon.index.senses(word, pos, exact)
+            ]
         else:
             found = [(synset, 1.0) for synset in lexicon.synset_ids(term, pos)]
         return tuple(each for each in found if each[0] < lexicon.size)

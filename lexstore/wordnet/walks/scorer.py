@@ -102,7 +102,13 @@ class WalkScorer(Scorer):
         words = {theirs.index.words[sense] for sense in senses}
         if ours is theirs:
             forms = [] if request.exact else ours.base_forms(text, request.pos_a)
-            words -= {normalize(text), *(form for form, _ in forms)}
+            lemmas = {lemma for lemma, _ in forms}
+            # A form of the query, as running is of run, would score by the query's own senses.
+            words = {
+                word
+                for word in words - {normalize(text)}
+                if lemmas.isdisjoint(lemma for lemma, _ in ours.index.base_forms(word))
+            }
         return sorted(words)
 
     @cached_property

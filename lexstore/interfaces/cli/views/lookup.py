@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
+from lexstore.base.words import normalize
 from lexstore.files.records import readable
-from lexstore.wordnet.vocabulary import HIERARCHY
+from lexstore.wordnet.vocabulary import FAR_LIKELIER, HIERARCHY
 
 from ..output import Table, console
 from .plain import Answer
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from rich.tree import Tree
 
 _TARGETS_SHOWN = 8
+_TAG_COUNTS = """
+    SELECT pos, sum(tag_count) + 1 FROM lex.senses
+    WHERE model = %s AND word = ANY (%s) GROUP BY 1"""
 _RELATIONS = """
     SELECT source, relation, target FROM lex.relations
     WHERE model = ANY (%(models)s) AND source = ANY (%(senses)s)
@@ -47,7 +51,7 @@ def _tree(answer: Answer) -> "Tree":
         relations[source]["hypernym" if relation in HIERARCHY else relation].append(target)
 
     tree = Tree(Text.assemble((readable(arguments["word"]), "bold"), f" in {senses.model}"))
-    for sense in senses:
+    for sense in _commonest_first(answer):
         title = Text.assemble(
             (readable(sense.synset), "bold cyan"), f" ({readable(sense.lemmas)}) "
         )
@@ -61,6 +65,16 @@ def _tree(answer: Answer) -> "Tree":
                 branch.add(Text.assemble((f"{readable(relation)}: ", "dim"), listed))
         _add_hypernyms(branch, sense.synset, relations, set())
     return tree
+
+
+def _commonest_first(answer: Answer) -> list[Any]:
+    """A part of speech that is far the commoner goes first: people think of `say` as a verb."""
+    store, _, senses = answer
+    words = list({normalize(sense.lemma) for sense in senses})
+    counts = dict(store.sql(_TAG_COUNTS, [senses.model, words]))
+    if len(words) > 1 or max(counts.values()) <= FAR_LIKELIER * counts[senses[0].pos]:
+        return list(senses)
+    return sorted(senses, key=lambda sense: -counts[sense.pos])
 
 
 def _add_hypernyms(branch: "Tree", name: str, relations: dict[str, Any], seen: set[str]) -> None:
