@@ -8,7 +8,7 @@ from setuptools import find_packages, setup
 
 project = tomllib.loads(Path(__file__).with_name("pyproject.toml").read_text(encoding="utf-8"))
 is_musl = "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or "")
-beside = ["loaders", "migrations", "migrations.versions", "sql"]
+beside = ["loaders", "loaders.taxonomy", "migrations", "migrations.versions", "sql"]
 setup(
     packages=sorted(
         {

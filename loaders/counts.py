@@ -82,7 +82,7 @@ def load_counts(
             )
         senses, frequencies = Ragged.of(list(found), np.int64), np.array(list(found.values()))
         draft.details["tokens_counted"] = int(frequencies.sum())
-        concepts = Concepts(catalog, lexicon.wordnet)
+        concepts = Concepts.of(catalog, lexicon.wordnet)
         concepts.write_frequencies(draft, senses, frequencies, credit, smoothing)
     return draft.model
 

@@ -11,7 +11,7 @@ from lexstore.corpus.tags import part_of_speech
 from lexstore.files.sources import describe_sources, open_source
 from lexstore.files.tables import Role, Table, with_columns
 from lexstore.measures.weights import DEFAULT_WEIGHT
-from lexstore.parameters import Encoding, File, NewName, Replace
+from lexstore.parameters import Encoding, NewName, Replace, Use
 from lexstore.scoring.session import Session
 from lexstore.spaces.counts import FeatureTable
 from lexstore.spaces.exchange import ready_table
@@ -19,6 +19,8 @@ from lexstore.spaces.shards import Workspace
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.spaces.writing import write_space
 from lexstore.storage.catalog import Model
+
+from .inputs import Query, Rows, chosen_input
 
 _COLUMNS = (
     Role("word", ("word", "lemma", "term", "target")),
@@ -33,8 +35,13 @@ _SMALLEST_COUNT, _LARGEST_COUNT = 1e-30, 1e30
 def load_features(
     store: Session,
     name: NewName,
-    table: Annotated[File, "A table with the columns word, feature and count, and perhaps pos."],
+    table: Annotated[
+        Rows | None,
+        "A table with the columns word, feature and count, and perhaps pos.",
+        Use.ARGUMENT,
+    ] = None,
     *,
+    query: Query = None,
     weight: WeightName = DEFAULT_WEIGHT,
     lang: Annotated[str | None, "The words' language, as it or ita."] = None,
     columns: Annotated[str | None, "The columns of words, features and counts, as 2,3,5."] = None,
@@ -43,6 +50,7 @@ def load_features(
 ) -> Model:
     """Load counts of words by features, and weight them. Repeated rows add up."""
     formula = find_weight(weight, has_frequencies=False)
+    table = chosen_input(store, table, query)
     options = {"weight": formula.__name__}
     with (
         store.catalog.new_model(name, "space", replace=replace, options=options) as draft,

@@ -12,12 +12,14 @@ from lexstore.base.words import MAX_WORD_LENGTH, normalize
 from lexstore.files.sources import describe_sources, open_tables
 from lexstore.files.tables import Role, Table, with_columns
 from lexstore.measures.links import IN, OUT, direction
-from lexstore.parameters import Encoding, File, NewName, Replace
+from lexstore.parameters import Encoding, File, NewName, Replace, Use
 from lexstore.scoring.session import Session
 from lexstore.spaces.exchange import ready_table
 from lexstore.spaces.shards import Workspace
 from lexstore.spaces.writing import write_space
 from lexstore.storage.catalog import Model
+
+from .inputs import Query, Rows, chosen_input
 
 _SOURCE = ("source", "from", "link source", "src", "page", "page title from", "source title")
 _TARGET = ("target", "to", "link target", "dst", "link", "page title to", "target title")
@@ -30,14 +32,18 @@ _COLUMNS = (
 def load_links(
     store: Session,
     name: NewName,
-    path: Annotated[Sequence[File] | File, "Tables with a source and a target title in each row."],
+    path: Annotated[
+        Sequence[File] | Rows, "Tables with a source and a target title in each row.", Use.ARGUMENT
+    ] = (),
     *,
+    query: Query = None,
     lang: Annotated[str | None, "The titles' language, as it or ita."] = None,
     columns: Annotated[str | None, "The columns of sources and targets, as from,to or 1,2."] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
     """Load a link graph, such as Wikipedia's. Titles may be percent-encoded."""
+    path = chosen_input(store, path, query)
     with store.catalog.new_model(name, "links", replace=replace) as draft, Workspace() as workspace:
         draft.language, draft.sources = lang, describe_sources(path)
         spellings: dict[str, int] = {}

@@ -11,13 +11,14 @@ from lexstore.corpus.documents import read_sentences
 from lexstore.corpus.files import describe_corpus
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import Source, describe_sources, open_source
-from lexstore.parameters import Encoding, File, NewName, Replace, WordnetName
+from lexstore.parameters import Encoding, File, NewName, Replace, Use, WordnetName
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.storage.catalog.draft import language_codes
 from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry
-from lexstore.wordnet.writing import write_overlay
+from lexstore.wordnet.writing import Skeleton, write_overlay
 
+from .inputs import Query, Rows, chosen_input
 from .offsets import check_fit, offset_id
 
 # An offset, a separator, then `ita:lemma`, `ita:def` or the like, and the values.
@@ -33,8 +34,9 @@ _LOOKS_LIKE_ROW = re.compile(r'\s*"?\d{4}')
 def load_lemmas(
     store: Session,
     name: NewName,
-    path: Annotated[File, "A tab file, such as wn-data-ita.tab."],
+    path: Annotated[Rows | None, "A tab file, such as wn-data-ita.tab.", Use.ARGUMENT] = None,
     *,
+    query: Query = None,
     wordnet: WordnetName = None,
     lang: Annotated[str | None, "Its language, if the file has none, or several."] = None,
     forms: Annotated[
@@ -44,6 +46,7 @@ def load_lemmas(
     replace: Replace = False,
 ) -> Model:
     """Add another language's words to a wordnet, from an Open Multilingual Wordnet tab file."""
+    path = chosen_input(store, path, query)
     base = store.catalog.find(wordnet, "wordnet")
     options = {"lang": lang, "encoding": encoding}
     with (
@@ -62,12 +65,12 @@ def load_lemmas(
         )
         ids = {offset: synset for synset, offset in enumerate(offsets)}
         lines = {synset.source_id: synset.line or 0 for synset in contents.synsets}
-        check_fit(path, lines, ids, base.name)
+        check_fit(contents.label, lines, ids, base.name)
         links = [ids.get(synset.source_id) for synset in contents.synsets]
         for synset, link in zip(contents.synsets, links, strict=True):
             if link is not None:
                 synset.ili, synset.lexname = indexes[link], lexnames[link]
-        write_overlay(store.catalog, draft, contents, base, links)
+        write_overlay(draft, contents, Skeleton.of(store.catalog, base), links)
     return draft.model
 
 

@@ -9,10 +9,13 @@ from lexstore.corpus.files import describe_corpus
 from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader
 from lexstore.errors import InvalidOption, LimitExceeded
+from lexstore.files.streams import Stream
 from lexstore.parameters import Encoding, NewName, Replace
 from lexstore.scoring.session import Session
 from lexstore.spaces.weighting import WeightName, find_weight
 from lexstore.storage.catalog import Model
+
+from .inputs import Query, chosen_input
 
 MAX_PATTERNS = 500_000  # each is compared with every other
 MAX_PARAPHRASES = 200  # for each
@@ -21,8 +24,9 @@ MAX_PARAPHRASES = 200  # for each
 def load_paraphrases(
     store: Session,
     name: NewName,
-    corpus: Corpus,
+    corpus: Corpus = (),
     *,
+    query: Query = None,
     min_count: Annotated[int, "Leave out paths that occur less often."] = 5,
     weight: WeightName = "pmi",
     k: Annotated[int, "How many paraphrases to keep for each pattern."] = 40,
@@ -30,13 +34,14 @@ def load_paraphrases(
     replace: Replace = False,
 ) -> Model:
     """Find the dependency paths in CoNLL-U that take the same words, such as "X write Y"."""
+    corpus = chosen_input(store, corpus, query)
     formula = find_weight(weight, has_frequencies=False)
     if min_count < 1 or not 1 <= k <= MAX_PARAPHRASES:
         raise InvalidOption(f"--min-count must be at least 1, and -k from 1 to {MAX_PARAPHRASES}.")
     options = {"min_count": min_count, "weight": formula.__name__, "k": k}
     with store.catalog.new_model(name, "paraphrases", replace=replace, options=options) as draft:
         draft.sources = describe_corpus(corpus)
-        reader = CorpusReader(encoding=encoding)
+        reader = CorpusReader("conllu" if isinstance(corpus[0], Stream) else None, encoding)
         counts = count_patterns(reader, reader.read(corpus), min_count)
         if len(counts.patterns) > MAX_PATTERNS:
             raise LimitExceeded(

@@ -18,20 +18,24 @@ from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.wsd.tagging import Annotator, tags_of
 
+from .inputs import Query, chosen_input
+
 _MAX_LEMMA_LENGTH = 100
 
 
 def load_patterns(
     store: Session,
     name: NewName,
-    corpus: Corpus,
+    corpus: Corpus = (),
     *,
+    query: Query = None,
     format: Format = None,
     text_column: TextColumn = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
     """Find English patterns such as "Y such as X" and "either X or Y", to type neighbours by."""
+    corpus = chosen_input(store, corpus, query)
     with store.catalog.new_model(name, "patterns", replace=replace) as draft:
         draft.sources, draft.language = describe_corpus(corpus), "en"
         counts: Counter[tuple[str, str, str, str]] = Counter()

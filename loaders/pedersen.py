@@ -49,7 +49,7 @@ def load_ic(
         offsets = store.catalog.column(base, "lex_wordnet.synset", "offset_id")
         check_fit(path, rows.lines, set(offsets), base.name, least=1)
         _check_whole(path, rows, offsets)
-        concepts = Concepts(store.catalog, base)
+        concepts = Concepts.of(store.catalog, base)
         counts = np.array([rows.counts.get(offset, 0.0) for offset in offsets])
         totals = np.array([rows.totals.get(chr(code), 0.0) for code in range(128)])
         concepts.write_counts(draft, counts, totals[concepts.pos])

@@ -29,12 +29,15 @@ from lexstore.storage.catalog import Model
 from lexstore.storage.catalog.draft import language_codes
 from lexstore.wordnet.lexicon import Lexicon
 
+from .inputs import Query, chosen_input
+
 
 def load_space(
     store: Session,
     name: NewName,
-    corpus: Corpus,
+    corpus: Corpus = (),
     *,
+    query: Query = None,
     format: Format = None,
     context: Annotated[str, "window:N, sentence, paragraph, document or dependency."] = "window:4",
     weight: WeightName = DEFAULT_WEIGHT,
@@ -60,7 +63,7 @@ def load_space(
     replace: Replace = False,
 ) -> Model:
     """Count the contexts of each word in a corpus, and weight them."""
-    contexts = find_context(context, positions)
+    corpus, contexts = chosen_input(store, corpus, query), find_context(context, positions)
     formula = find_weight(weight, contexts.has_word_features)
     reader = CorpusReader(format, encoding, text_column)
     is_parsed = isinstance(contexts, Dependencies)

@@ -11,27 +11,30 @@ from lexstore.corpus.options import Format, TextColumn
 from lexstore.corpus.reader import CorpusReader
 from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import as_paths, describe_sources, open_tables
-from lexstore.parameters import Encoding, File, ModelRef, NewName, Replace
+from lexstore.parameters import Encoding, File, ModelRef, NewName, Replace, Use
 from lexstore.scoring.session import Session
 from lexstore.spaces.vectors.training import Training
 from lexstore.spaces.vectors.writing import write_vectors
 from lexstore.storage.catalog import Model
 from lexstore.storage.catalog.draft import Draft
 
+from .inputs import Query, Rows, chosen_input
 from .word2vec import Batch, read_vectors
 
 Paths = Annotated[
-    Sequence[File] | File,
+    Sequence[File] | Rows,
     "Files in word2vec's text or binary format, GloVe's or fastText's .vec. "
     "With --train, a corpus.",
+    Use.ARGUMENT,
 ]
 
 
 def load_vectors(
     store: Session,
     name: NewName,
-    path: Paths,
+    path: Paths = (),
     *,
+    query: Query = None,
     limit: Annotated[int | None, "Keep only the first N words: the most frequent."] = None,
     wordnet: Annotated[
         ModelRef | None, "A wordnet to match inflected forms and synsets by."
@@ -54,6 +57,7 @@ def load_vectors(
     """Load word embeddings, or train them."""
     if limit is not None and limit < 1:
         raise InvalidOption(f"--limit must be at least 1, not {limit}.")
+    path = chosen_input(store, path, query)
     settings = _given(
         method=method and method.lower(),
         skip_gram=skip_gram or None,

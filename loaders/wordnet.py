@@ -11,7 +11,7 @@ from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.wordnet.contents import Contents
 from lexstore.wordnet.vocabulary import HIERARCHY
-from lexstore.wordnet.writing import write_overlay, write_wordnet
+from lexstore.wordnet.writing import Skeleton, write_overlay, write_wordnet
 
 from .ili import assign_ili, link_by_ili
 from .lmf import OtherLexicons, read_lmf
@@ -51,7 +51,7 @@ def load_wordnet(
         draft.sources = sources
         if base:
             links = link_by_ili(store.catalog, contents, base)
-            write_overlay(store.catalog, draft, contents, base, links)
+            write_overlay(draft, contents, Skeleton.of(store.catalog, base), links)
         else:
             write_wordnet(draft, contents)
     return draft.model
@@ -96,7 +96,9 @@ def _base_wordnet(
     has_ili = any(synset.ili for synset in contents.synsets)
     if named and not has_ili:
         raise InvalidOption(f"{contents.label} has no interlingual index to link to {named} by.")
-    is_flat = not any(relation[2] in HIERARCHY for relation in contents.relations)
+    is_flat = not contents.is_taxonomy and not any(
+        relation[2] in HIERARCHY for relation in contents.relations
+    )
     has_base = any(model.name != name for model in store.catalog.unnamed("wordnet"))
     needs_base = named or (has_ili and is_flat and has_base)
     return store.catalog.find(named, "wordnet") if needs_base else None

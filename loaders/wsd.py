@@ -30,14 +30,17 @@ from lexstore.wsd.tagging import Annotator
 from lexstore.wsd.text import Target, Text
 from lexstore.wsd.weights import write_weights
 
+from .inputs import Query, chosen_input
+
 _RUN_SIZE = 200_000
 
 
 def load_wsd(
     store: Session,
     name: NewName,
-    corpus: Corpus,
+    corpus: Corpus = (),
     *,
+    query: Query = None,
     word: Annotated[str | None, "Learn this word's senses from untagged text, by seeds."] = None,
     seed: Annotated[
         Sequence[str] | Mapping[str, Sequence[str]],
@@ -52,6 +55,7 @@ def load_wsd(
     """Train on SemCor, all-words XML or a lexical sample; or grow rules from seeds."""
     if bool(word) != bool(seed) or (format and not word):
         raise InvalidOption("--word and --seed go together, and --format only with them.")
+    corpus = chosen_input(store, corpus, query)
     catalog, seeds = store.catalog, yarowsky.parse_seeds(seed) if seed else None
     request = find_request(catalog, Options("path", wordnet, lang=lang))
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)

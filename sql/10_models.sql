@@ -74,6 +74,23 @@ BEGIN
     RETURN model;
 END $$;
 
+-- The same for counts, where a wordnet with information content of its own needs none.
+CREATE OR REPLACE FUNCTION lex_catalog.default_counts(of_wordnet integer) RETURNS lex_catalog.visible
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    found_model lex_catalog.visible;
+    wordnet integer;
+BEGIN
+    SELECT * INTO found_model FROM lex_catalog.visible WHERE kind = 'counts' AND is_default;
+    IF FOUND AND (of_wordnet IS NULL OR found_model.wordnet_id = of_wordnet) THEN
+        RETURN found_model;
+    END IF;
+    wordnet := coalesce(of_wordnet, (lex_catalog.default_model('wordnet')).id);
+    SELECT * INTO found_model FROM lex_catalog.visible
+    WHERE id = (SELECT id FROM lex_catalog.model WHERE id = wordnet AND details ? 'has_ic');
+    RETURN CASE WHEN FOUND THEN found_model ELSE lex_catalog.default_model('counts', of_wordnet) END;
+END $$;
+
 -- The same, for a query that can use several kinds. The first is its usual one, and another answers
 -- if the store's owner made that a default later, or if there is none of the first.
 CREATE OR REPLACE FUNCTION lex_catalog.default_among(kinds text[]) RETURNS lex_catalog.visible

@@ -194,7 +194,7 @@ BEGIN
         may_be_default = given.may_be_default OR kind = 'lemmas',
         audiences = lex_catalog.audiences_of(id),
         wordnet_id = CASE WHEN new.kind = 'wordnet' THEN new.id ELSE (
-            SELECT min(parent.wordnet_id)
+            SELECT coalesce(max(parent.id) FILTER (WHERE parent.kind = 'wordnet'), min(parent.wordnet_id))
             FROM lex_catalog.lineage JOIN lex_catalog.model AS parent ON parent.id = parent_id
             WHERE model_id = new.id) END
     WHERE id = new.id RETURNING * INTO new;

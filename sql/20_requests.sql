@@ -153,6 +153,7 @@ DECLARE
                 {%- for engine in each.engines %}"{{ engine.model_kind }}": "{{ engine.name }}"{{ ", " if not loop.last }}{% endfor -%}
             },
             "kinds": {{ each.engines | map(attribute="model_kind") | list | tojson }},
+            "needs_a_space": {{ each.engines[0].needs_a_space | tojson }},
             "optional_kinds": {{ each.engines[0].optional_kinds | tojson }}
         }{{ "," if not loop.last }}
     {% endfor %}{{ "," if not loop.last }}{% endfor %}
@@ -193,15 +194,24 @@ BEGIN
         END IF;
         wordnet := named.wordnet_id;
     END LOOP;
-    IF chosen.id IS NULL AND uses_wordnet THEN
+    IF chosen.id IS NULL AND traits ->> 'usual_kind' = 'counts' THEN
+        chosen := lex_catalog.default_counts(wordnet);
+    ELSIF chosen.id IS NULL AND uses_wordnet THEN
         chosen := lex_catalog.default_model(traits ->> 'usual_kind', wordnet);
     ELSIF chosen.id IS NULL THEN
         chosen := lex_catalog.default_among(translate(traits ->> 'kinds', '[]', '{}')::text[]);
     END IF;
 
+    IF traits -> 'needs_a_space' = 'true' THEN
+        others := coalesce(others, ARRAY[(lex_catalog.default_model('space')).id]);
+        IF cardinality(others) > 1 THEN
+            {{ fail("InvalidOption", "%s uses one space. Name just one.", "traits ->> 'name'") }};
+        END IF;
+    END IF;
+
     wordnet := chosen.wordnet_id;
     request := ROW(traits ->> 'name', (traits -> 'is_distance')::boolean,
-                   traits -> 'engine_by_kind' ->> chosen.kind, chosen.id, wordnet,
+                   coalesce(traits -> 'engine_by_kind' ->> chosen.kind, traits -> 'engine_by_kind' ->> 'counts'), chosen.id, wordnet,
                    wordnet, wordnet, NULL, NULL, exact IS TRUE, others, NULL, NULL, false);
     IF num_nonnulls(pos, lang, pos_b, lang_b, lexicons, chosen.key_style) = 0 THEN
         RETURN request;

@@ -20,6 +20,18 @@ FROM lex_wordnet.synset JOIN lex_catalog.model ON model.id = model_id
 {% endcall %}
 
 {% call view(
+    "concept_ids", "Every id of a taxonomy's concepts: their own, alternative and obsolete ones, and their paths.",
+    model="The wordnet.",
+    id="The id, as its file spells it.",
+    synset=synset_name
+) %}
+SELECT model.name AS model, alias AS id, synset.name AS synset
+FROM lex_wordnet.alias
+JOIN lex_catalog.model ON model.id = alias.model_id
+JOIN lex_wordnet.synset ON (synset.model_id, synset.id) = (alias.model_id, synset_id)
+{% endcall %}
+
+{% call view(
     "senses", "One row for each word and synset that it can mean.",
     model="The wordnet or lemmas model.",
     lang="The word's language.",
@@ -62,7 +74,7 @@ JOIN lex_wordnet.synset AS target ON (target.model_id, target.id) = (relation.mo
 
 {% call view(
     "concept_counts", "How often each concept occurs, and its information content.",
-    model="The counts model.",
+    model="The counts model, or a wordnet with information content of its own.",
     synset=synset_name,
     own_count="Its own count, without those below it or smoothing. NULL where the source gave only sums.",
     observed_count="count without smoothing.",

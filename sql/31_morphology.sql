@@ -171,10 +171,14 @@ DECLARE
     parts pg_catalog.text[];
     numbered integer;
 BEGIN
-    IF spelling !~ '[0-9]' THEN
-        RETURN NULL;
+    SELECT wordnet_id, (
+        SELECT synset_id FROM lex_wordnet.alias
+        WHERE model_id = wordnet_id AND alias.key = CASE WHEN strpos(spelling, ':') + strpos(spelling, '>') > 0
+            THEN lex.normalize(replace(spelling, '>', ' > ')) ELSE spelling END LIMIT 1)
+    INTO wordnet, numbered FROM lex_catalog.model WHERE id = lexicon;
+    IF numbered IS NOT NULL OR spelling !~ '[0-9]' THEN
+        RETURN numbered;
     END IF;
-    wordnet := wordnet_id FROM lex_catalog.model WHERE id = lexicon;
     key := replace(lex.normalize(spelling), ' ', '_');
     IF key LIKE '%\%%:%' THEN
         RETURN (SELECT synset_id FROM lex_wordnet.sense
@@ -235,20 +239,9 @@ DECLARE
     ids integer[];
     letters pg_catalog.text;
 BEGIN
-    IF term ~ '[0-9]' THEN
-        ids := ARRAY[lex_wordnet.find_synset(lexicon, term)];
-        IF ids[1] IS NOT NULL AND of_pos IS NULL THEN
-            RETURN ids;
-        ELSIF ids[1] IS NOT NULL THEN
-            PERFORM FROM lex_wordnet.synset
-            WHERE model_id = (SELECT wordnet_id FROM lex_catalog.model WHERE id = lexicon)
-                AND id = ids[1] AND pos <> of_pos;
-            RETURN CASE WHEN FOUND THEN '{}' ELSE ids END;
-        END IF;
-    END IF;
-
-    typed := lex.normalize(term);
-    IF exact IS NOT TRUE THEN
+    -- An id with no digit is never a lemma too, so the usual word needs no search for one.
+    IF exact IS NOT TRUE AND term !~ '[0-9]' THEN
+        typed := lex.normalize(term);
         SELECT synset_ids, pos INTO ids, letters
         FROM lex_wordnet.word WHERE model_id = lexicon AND word = typed;
         IF FOUND AND of_pos IS NULL THEN
@@ -257,6 +250,17 @@ BEGIN
             RETURN ids[strpos(letters, of_pos) : length(letters) + 1 - strpos(reverse(letters), of_pos)];
         END IF;
     END IF;
+
+    ids := ARRAY[lex_wordnet.find_synset(lexicon, term)];
+    IF ids[1] IS NOT NULL AND of_pos IS NULL THEN
+        RETURN ids;
+    ELSIF ids[1] IS NOT NULL THEN
+        PERFORM FROM lex_wordnet.synset
+        WHERE model_id = (SELECT wordnet_id FROM lex_catalog.model WHERE id = lexicon)
+            AND id = ids[1] AND pos <> of_pos;
+        RETURN CASE WHEN FOUND THEN '{}' ELSE ids END;
+    END IF;
+    typed := coalesce(typed, lex.normalize(term));
     RETURN ARRAY(
         SELECT (SELECT synset_id FROM lex_wordnet.sense WHERE model_id = lexicon AND id = sense_id)
         FROM unnest(lex_wordnet.sense_ids(lexicon, typed, of_pos, exact)) AS sense_id);

@@ -35,13 +35,15 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT lex_wordnet.synset_ids(request.lexicon_b, term, request.pos_b, request.exact)
 $$;
 
--- A relation's WN-LMF name, given that or NLTK's, in the singular or plural.
-CREATE OR REPLACE FUNCTION lex_measure.relation_name(name text) RETURNS text
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE {{ pinned }} AS $$
+-- A relation's WN-LMF name, given that or NLTK's, in the singular or plural. Or a taxonomy's own.
+CREATE OR REPLACE FUNCTION lex_measure.relation_name(request lex_measure.request, name text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     names jsonb := {{ vocabulary.RELATION_NAMES | tojson | literal }};
 BEGIN
-    IF NOT names ?| ARRAY[lower(name), regexp_replace(lower(name), 's$', '')] THEN
+    IF EXISTS (SELECT FROM lex_catalog.model WHERE id = request.wordnet_id AND details -> 'own_relations' ? $2) THEN
+        RETURN name;
+    ELSIF NOT names ?| ARRAY[lower(name), regexp_replace(lower(name), 's$', '')] THEN
         {{ fail("InvalidOption", 'Unknown relation "%s". Choose from: %s.', "name",
                 vocabulary.RELATIONS | sort | join(", ") | literal) }};
     END IF;
@@ -129,8 +131,8 @@ CREATE OR REPLACE FUNCTION lex.closure(
     synset text, relation text, model text DEFAULT NULL, steps integer DEFAULT NULL
 ) RETURNS TABLE (synset text, distance integer)
 LANGUAGE sql {{ reader }} ROWS 20 AS $$
-    SELECT * FROM lex_measure.reach(
-        lex_measure.in_wordnet(model), synset, lex_measure.relation_name(relation), steps)
+    SELECT reached.* FROM lex_measure.in_wordnet(model) AS request,
+        lex_measure.reach(request, synset, lex_measure.relation_name(request, relation), steps) AS reached
 $$;
 COMMENT ON FUNCTION lex.closure IS
     'The synsets reached by following one relation again and again, or for so many steps.';

@@ -137,7 +137,8 @@ BEGIN
     RETURN ROW(
         best.score, 'ok', lex_measure.synset_name(request, best.a_id), lex_measure.synset_name(request, best.b_id),
         jsonb_strip_nulls(jsonb_build_object(
-            'subsumer', coalesce(lex_measure.synset_name(request, best.ancestor_id), '(root of all verbs)'),
+            'subsumer', coalesce(lex_measure.synset_name(request, best.ancestor_id), CASE
+                WHEN lex_measure.synset_name(request, best.a_id) LIKE '%.v.%' THEN '(root of all verbs)' ELSE '(root)' END),
             'distance', best.distance, 'depth', best.depth,
             'ic_a', best.ic_a, 'ic_b', best.ic_b, 'ic_lcs', best.ic_lcs,
             'path_a', lex_measure.climb(request, best.a_id, best.ancestor_id),

@@ -39,7 +39,7 @@ def build_counts(
     with store.catalog.new_model(
         name, "counts", replace=replace, parents=[wordnet], options=options
     ) as draft:
-        concepts = Concepts(store.catalog, wordnet)
+        concepts = Concepts.of(store.catalog, wordnet)
         if method == "tags":
             senses = Ragged(np.arange(len(synsets) + 1), synsets)
             concepts.write_frequencies(draft, senses, tag_counts, "full", smoothing)

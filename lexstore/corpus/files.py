@@ -1,12 +1,13 @@
 """Opens the files of a corpus, and brings each to one of a few forms."""
 
+import os
 from collections.abc import Iterator
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexstore.files.sources import Source, describe_sources, open_sources
+from lexstore.files.streams import Input, Stream, as_inputs
 
 from . import formats
 from .options import Corpus
@@ -38,13 +39,26 @@ class Content(NamedTuple):
         return cls(source.name, "text" if format == "lines" else format, blocks, layout, has_many)
 
 
-def corpus_sources(corpus: Corpus, encoding: str) -> Iterator[tuple[Source, bool]]:
+def corpus_sources(
+    corpus: Corpus, encoding: str, format: str | None = None
+) -> Iterator[tuple[Source, bool]]:
     """Each file of a corpus, and whether it is the whole of it."""
-    given = _parts(corpus)
-    for part, path in [(part, formats.locate(part)) for part in given]:
+    given = as_inputs(corpus)
+    for part, path in [(part, _located(part)) for part in given]:
+        if isinstance(path, Stream):
+            # In a format of lines, such as CoNLL-U, a record is a line.
+            path.as_documents = not path.is_file and format in (
+                None,
+                "text",
+                "lines",
+                "jsonl",
+                "csv",
+            )
+            yield from ((source, len(given) == 1) for source in open_sources(path, encoding))
+            continue
 
-        def wanted(label: str, part: str | Path = part, path: Path = path) -> bool:
-            return label == str(path) or not formats.is_note(label, path != Path(part))
+        def wanted(label: str, part: Input = part, path: Path = path) -> bool:
+            return label == str(path) or not formats.is_note(label, path != Path(str(part)))
 
         for source in open_sources(path, formats.NLTK_ENCODINGS.get(str(part), encoding), wanted):
             if source.label != str(path):  # in a folder or archive, two files may share a name
@@ -54,8 +68,8 @@ def corpus_sources(corpus: Corpus, encoding: str) -> Iterator[tuple[Source, bool
 
 def describe_corpus(corpus: Corpus) -> list[dict[str, Any]]:
     """The provenance of a corpus, for `draft.sources`."""
-    return describe_sources(map(formats.locate, _parts(corpus)))
+    return describe_sources(list(map(_located, as_inputs(corpus))))
 
 
-def _parts(corpus: Corpus) -> list[str | Path]:
-    return [corpus] if isinstance(corpus, str | PathLike) else list(corpus)
+def _located(part: Input) -> Path | Stream:
+    return part if isinstance(part, Stream) else formats.locate(os.fspath(part))

@@ -42,11 +42,11 @@ class CorpusReader:
 
     def read(self, corpus: Corpus) -> Iterator[Run]:
         """The corpus in order. A run may end in the middle of a sentence."""
-        for source, is_alone in corpus_sources(corpus, self._encoding):
+        for source, is_alone in corpus_sources(corpus, self._encoding, self._format):
             yield from self.read_file(source, is_alone)
 
     def read_file(self, source: Source, is_alone: bool) -> Iterator[Run]:
-        format = self._format or BY_SUFFIX.get(source.suffix)
+        format = "jsonl" if source.has_documents else self._format or BY_SUFFIX.get(source.suffix)
         if format is None and is_table(source, self._text_column, is_alone):
             format = "csv"
         if format in ("jsonl", "csv"):

@@ -55,7 +55,9 @@ def _json_records(source: Source) -> Iterator[tuple[int | None, Any]]:
 def is_table(source: Source, column: str | None, is_alone: bool) -> bool:
     """Whether a file whose suffix does not tell is one. Excel saves tab-separated text as .txt."""
     first_line = source.peek()[:1000].replace(b"\0", b"").partition(b"\n")[0]
-    headings = re.split(r"\W*\t\W*", first_line.decode("ascii", "ignore").strip('" \r').lower())
+    # With no suffix to go by, as on standard input, commas count too.
+    between = r"\W*\t\W*" if source.suffix else r'\W*\t\W*|"?[,;]"?'
+    headings = re.split(between, first_line.decode("ascii", "ignore").strip('" \r').lower())
     has_heading = len(headings) > 1 and (column or TEXT_COLUMNS[0]).lower() in headings
     return source.is_sheet or has_heading or (column is not None and is_alone)
 

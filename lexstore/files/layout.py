@@ -34,10 +34,10 @@ class Role(NamedTuple):
 
     def places_in(self, cells: Sequence[str]) -> list[int]:
         """Where a row has a heading for it."""
-        keys = list(map(_key, cells))
+        keys = list(map(heading_key, cells))
         usual = [self.headings] if self.is_number else [self.headings[:1], self.headings]
         for names in [[self.chosen]] if self.chosen else usual:
-            wanted = set(map(_key, names))
+            wanted = set(map(heading_key, names))
             if places := [place for place, key in enumerate(keys) if key in wanted]:
                 return places
         return []
@@ -78,13 +78,15 @@ def could_be_data(cells: Sequence[str], roles: Sequence[Role], places: dict[str,
 
 
 def find_layout(source: Source, sample: Sequence[Row], roles: Sequence[Role]) -> Layout:
+    if source.has_header:
+        return _Finder(source, sample, roles, sample[0]).layout()
     header = named_header(sample, roles)
     if header is None:
         unnamed = _numbered_header(sample) or _header_over_numbers(sample)
         return _Finder(source, sample, roles, unnamed).layout()
     finder = _Finder(source, sample, roles, header)
     used = [header.cells[place] for place in finder.find_places().values()]
-    keys = list(map(_key, used))
+    keys = list(map(heading_key, used))
     if keys == ["a", "b"] or not set(keys) <= _EVERYDAY_WORDS or any(map(_is_named, roles)):
         return finder.layout()
     if finder.data_above():
@@ -231,7 +233,7 @@ class _Finder:
         return (
             is_numeric
             and heading is not None
-            and (_key(heading) in _IDENTIFIERS if heading else place == 0)
+            and (heading_key(heading) in _IDENTIFIERS if heading else place == 0)
         )
 
     def _holds_only(self, place: int, values: Collection[str]) -> bool:
@@ -319,7 +321,7 @@ def _line_of(header: Row | None) -> int:
     return header.line if header else 0
 
 
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
     return re.sub(r'[^\w"]|_', "", heading[:200].casefold()) or heading
 
 

@@ -22,8 +22,10 @@ from lexstore.errors import BadFile, InvalidOption
 
 from . import workbooks
 from .signatures import BYTE_ORDER_MARKS, describe_binary
+from .streams import Stream, as_inputs
 
 AnyPath = str | PathLike[str]
+Inputs = AnyPath | Stream | Iterable[Any]  # see `as_inputs`
 
 MAX_LINE_LENGTH = 64_000_000
 # Text shrinks about fivefold and XML about twentyfold; a compression bomb, a thousandfold.
@@ -52,6 +54,8 @@ class Source:
     encoding: str
     on_read: Callable[[int], None]
     is_sheet: bool = False  # of a workbook, as text with tabs between its cells
+    has_header: bool | None = None  # where that is known, as it is for a data frame
+    has_documents: bool = False  # from a stream of records, as JSON Lines
     advice: str = ""  # ends each of its errors
     _unread: bytes = b""
 
@@ -61,6 +65,11 @@ class Source:
 
     def error(self, cause: str, line: int | None = None) -> BadFile:
         return BadFile(self.label, cause + self.advice, line)
+
+    def rereadable(self) -> Callable[[], "Source"]:
+        """Take it all into memory, and give a function that opens it afresh."""
+        data = b"".join(iter(self.read, b""))
+        return lambda: replace(self, stream=io.BytesIO(data), on_read=lambda _: None, _unread=b"")
 
     def read(self) -> bytes:
         """The next block of bytes; none at the end."""
@@ -114,7 +123,7 @@ class Source:
 
 
 def open_sources(
-    paths: AnyPath | Iterable[AnyPath],
+    paths: Inputs,
     encoding: str = "utf-8",
     wanted: Callable[[str], bool] = lambda _: True,
 ) -> Iterator[Source]:
@@ -129,7 +138,13 @@ def open_sources(
         raise InvalidOption(
             f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or windows-1252."
         ) from None
-    files = [(file, path) for path in as_paths(paths) for file in files_under(path)]
+    given = as_paths(paths)
+    for stream in given:
+        if isinstance(stream, Stream):
+            yield from _streamed(stream, encoding)
+    files = [(file, path) for path in given if isinstance(path, Path) for file in files_under(path)]
+    if not files:
+        return
     description = f"Reading {files[0][0].name if len(files) == 1 else f'{len(files):,} files'}"
     with progress.task(description, sum(file.stat().st_size for file, _ in files)) as advance:
         for file, path in files:
@@ -137,9 +152,24 @@ def open_sources(
             yield from _only(sources, path) if file in path.parents else sources
 
 
-def open_tables(paths: AnyPath | Iterable[AnyPath], encoding: str) -> Iterator[Source]:
+def _streamed(stream: Stream, encoding: str) -> Iterator[Source]:
+    is_table = stream.has_rows and not stream.as_documents
+    with progress.task(f"Reading {stream.label}") as advance, stream.open() as data:
+        yield Source(
+            label=stream.label,
+            name=stream.label,
+            has_documents=stream.as_documents,
+            stream=data,
+            encoding="utf-8" if stream.is_text else encoding,
+            on_read=advance,
+            is_sheet=is_table,
+            has_header=bool(stream.headings) or None if is_table else None,
+        )
+
+
+def open_tables(paths: Inputs, encoding: str) -> Iterator[Source]:
     """`open_sources`, without the files in a folder or archive that only describe the others."""
-    named = set(map(str, as_paths(paths)))
+    named = set(map(str, paths := as_paths(paths)))
 
     def holds_data(label: str) -> bool:
         path = PurePosixPath(label.replace("\\", "/"))
@@ -202,7 +232,7 @@ def _only(sources: Iterator[Source], part: Path) -> Iterator[Source]:
 
 
 @contextmanager
-def open_source(path: AnyPath, encoding: str = "utf-8") -> Iterator[Source]:
+def open_source(path: Inputs, encoding: str = "utf-8") -> Iterator[Source]:
     """The one file that a path holds."""
     sources = open_sources(path, encoding)
     source = next(sources, None)
@@ -225,10 +255,11 @@ def open_source(path: AnyPath, encoding: str = "utf-8") -> Iterator[Source]:
     refuse_others()
 
 
-def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
-    several = [paths] if isinstance(paths, str | PathLike) else paths
-    found = [Path(path).expanduser() for path in several]
-    for path in found:
+def as_paths(paths: Inputs) -> list[Path | Stream]:
+    found = [
+        each if isinstance(each, Stream) else Path(each).expanduser() for each in as_inputs(paths)
+    ]
+    for path in (each for each in found if isinstance(each, Path)):
         if any(len(part) > _LONGEST_NAME for part in path.parts):
             raise BadFile(f"{path!s:.40}...", "this is text, where the name of a file is needed")
     return found
@@ -263,13 +294,16 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
             raise BadFile(entry, "is a link to nothing. Mend it, or remove it.")
 
 
-def describe_sources(paths: AnyPath | Iterable[AnyPath]) -> list[dict[str, Any]]:
+def describe_sources(paths: Inputs) -> list[dict[str, Any]]:
     """The name, size and SHA-256 of each path, for a model's provenance.
 
     A folder's hash is that of its files' hashes, in order. A pipe, readable once, has none.
     """
     described = []
     for path in as_paths(paths):
+        if isinstance(path, Stream):
+            described.append(path.description)
+            continue
         files = [file for file in files_under(path) if file.is_file()]
         hashes = [_sha256(file) for file in files]
         if path.is_dir():

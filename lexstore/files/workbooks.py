@@ -46,11 +46,13 @@ def _as_text(sheet: Any) -> str:
         for row in rows[top + 1 : bottom + 1]:  # a cell merged down belongs to each of its rows
             row[column : column + 1] = rows[top][column : column + 1]
     text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+        map(cell_text, row) for row in rows
+    )
     return text.getvalue()
 
 
-def _cell(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """As the spreadsheet shows it, which keeps every number as a float and `true` as a boolean."""
     if isinstance(value, bool):
         return str(value).upper()

@@ -23,6 +23,7 @@ class Engine:
     model_kind: str
     scorer: str
     optional_kinds: tuple[str, ...] = ()  # further models that it draws on when they are named
+    needs_a_space: bool = False  # so the default one serves where none is named
     seconds_a_pair: float = 50e-6  # in SQL, roughly: decides when to read the model into memory
 
 
@@ -33,6 +34,7 @@ class Measure:
     engines: tuple[Engine, ...]  # the first serves when no model is named
     is_distance: bool = False
     symmetric: bool = True
+    is_slow: bool = False  # so a query for all measures leaves it out
     range: tuple[float, float] | None = None
     aliases: tuple[str, ...] = ()
     terms: tuple[Formula, ...] = ()  # what the engine sums over shared features for the formula

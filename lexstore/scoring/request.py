@@ -60,7 +60,8 @@ class Request:
 
     @property
     def engine(self) -> Engine:
-        return next(each for each in self.measure.engines if each.model_kind == self.model.kind)
+        engines = self.measure.engines  # a wordnet may stand in for counts
+        return next((each for each in engines if each.model_kind == self.model.kind), engines[0])
 
 
 def resolve(catalog: Catalog, options: Options) -> tuple[Any, ...]:

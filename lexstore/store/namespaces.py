@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from lexstore.evaluation.texts import evaluate_overlap, evaluate_proofreading
     from lexstore.evaluation.thesaurus import evaluate_thesaurus
     from lexstore.evaluation.wsd import evaluate_wsd
+    from lexstore.loaders.additions import load_additions
     from lexstore.loaders.counts import load_counts
     from lexstore.loaders.features import load_features
     from lexstore.loaders.links import load_links
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from lexstore.loaders.pedersen import load_ic
     from lexstore.loaders.space import load_space, load_texts
     from lexstore.loaders.starter import load_starter
+    from lexstore.loaders.taxonomy import load_taxonomy
     from lexstore.loaders.vectors import load_vectors
     from lexstore.loaders.wordnet import load_wordnet
     from lexstore.loaders.wsd import load_wsd
@@ -95,6 +97,8 @@ class Loaders(Namespace):
 
     if TYPE_CHECKING:
         wordnet = Bound(load_wordnet)
+        taxonomy = Bound(load_taxonomy)
+        additions = Bound(load_additions)
         lemmas = Bound(load_lemmas)
         ic = Bound(load_ic)
         counts = Bound(load_counts)

@@ -1,6 +1,6 @@
 """A wordnet as a file gives it, whatever the format, before it is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ class SynsetEntry:
     examples: Sequence[str] = ()
     lemmas: list[str] = field(default_factory=list)
     line: int | None = None
+    aliases: Sequence[str] = ()  # further ids: alternative, obsolete, or its path
+    name: str | None = None  # where it has one already
 
 
 @dataclass(slots=True)
@@ -52,6 +54,8 @@ class Contents:
     relations: list[RelationEntry] = field(default_factory=list)
     irregular_forms: list[IrregularForm] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # faults that did not stop the load
+    is_taxonomy: bool = False  # so its tops share a root, and it has information content of its own
+    locate: Callable[[str], int | None] = lambda _: None  # an id's line, if the parser gave none
 
     def report(self, problem: str, line: int | None = None) -> None:
         self.problems.append(f"line {line}: {problem}" if line else problem)

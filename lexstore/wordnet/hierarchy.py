@@ -20,7 +20,7 @@ MAX_SYNSETS = 8_000_000
 
 @dataclass(frozen=True)
 class Hierarchy:
-    """Arrays over the synsets and, last, the virtual root above the top verbs."""
+    """Arrays over the synsets and, last, the virtual root."""
 
     ancestors: Ragged  # in rising order, with the synset itself; none outside nouns and verbs
     distances: Array  # the fewest edges to each of them
@@ -86,11 +86,12 @@ def read_hierarchy(catalog: Catalog, wordnet: Model) -> Hierarchy:
 
 
 def build_hierarchy(
-    pos: Array, children: Array, parents: Array
+    pos: Array, children: Array, parents: Array, is_taxonomy: bool = False
 ) -> tuple[Hierarchy, Array, list[Array]]:
     """Close these hypernym edges. Also returns each synset's fewest edges to a top, and the cycles.
 
-    The synsets of a cycle are each other's ancestors, and share one depth.
+    The synsets of a cycle are each other's ancestors, and share one depth. The top verbs share a
+    virtual root, and so do the tops of a taxonomy that has several.
     """
     from scipy import sparse
 
@@ -111,8 +112,11 @@ def build_hierarchy(
     cycles = [np.flatnonzero(group == each) for each in np.unique(group[children[in_cycle]])]
     depths = _longest_paths(group[children[~in_cycle]], group[parents[~in_cycle]], root + 1)[group]
 
-    top_verbs = np.flatnonzero((pos == "v") & (depths[:-1] == 1))
-    upwards = adjacency(np.append(children, top_verbs), np.append(parents, [root] * len(top_verbs)))
+    is_top = depths[:-1] == 1
+    has_several_tops = is_taxonomy and len(np.unique(group[:-1][is_top & (pos == "n")])) > 1
+    rooted = "n" if has_several_tops and "v" not in pos else "v"
+    tops = np.flatnonzero((pos == rooted) & is_top)
+    upwards = adjacency(np.append(children, tops), np.append(parents, [root] * len(tops)))
     frontier = adjacency(np.flatnonzero(inside), np.flatnonzero(inside))
     reached = frontier.astype(np.int16)  # holds distance + 1, since zeros are not stored
     distance = 0
@@ -125,9 +129,9 @@ def build_hierarchy(
     reached.sort_indices()
 
     taxonomy_depths = np.zeros(root + 1, np.int32)
-    for kind, virtual_root in (("n", 0), ("v", 1)):
+    for kind in "nv":
         rows = np.flatnonzero(pos == kind)
-        taxonomy_depths[rows] = depths[rows].max(initial=1) - 1 + virtual_root
+        taxonomy_depths[rows] = depths[rows].max(initial=1) - 1 + (kind == rooted)
     closure = Ragged(reached.indptr.astype(np.int64), reached.indices)
     distances = reached.data - 1
     to_top = (depths[closure.values] == 1) & (closure.values != root)

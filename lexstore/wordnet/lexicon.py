@@ -16,7 +16,7 @@ from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.inflections import INFLECTIONS
 
 from .morphology import WordIndex, plausibility
-from .vocabulary import COUNT_FOR_A_SENSE, FAR_LIKELIER, OFFSET_PATTERN, SHARE_OF_A_FORM
+from .vocabulary import COUNT_FOR_A_SENSE, FAR_LIKELIER, OFFSET_PATTERN, SHARE_OF_A_FORM, alias_key
 
 NEVER, SOMETIMES, ALWAYS = range(3)
 
@@ -154,6 +154,8 @@ class Lexicon:
 
     def find_synset(self, spelling: str) -> int | None:
         """The synset with this name, offset, sense key or id. `lex_wordnet.find_synset` agrees."""
+        if self._by_alias and (synset := self._by_alias.get(alias_key(spelling))) is not None:
+            return synset
         if not _DIGIT.search(spelling):
             return None
         if (synset := self._by_name.get(spelling)) is not None:
@@ -190,6 +192,13 @@ class Lexicon:
     @cached_property
     def _by_offset(self) -> dict[str, int]:
         return dict(zip(self.synset_column("offset_id"), range(self.size), strict=True))
+
+    @cached_property
+    def _by_alias(self) -> dict[str, int]:
+        if "ids" not in self.wordnet.details:
+            return {}
+        keys, synsets = self.catalog.read(self.wordnet, "lex_wordnet.alias", "key", "synset_id")
+        return dict(zip(keys, synsets.tolist(), strict=True))
 
     @cached_property
     def _by_ili(self) -> dict[str, int]:

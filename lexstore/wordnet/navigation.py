@@ -145,7 +145,8 @@ class Wordnet:
             yield from zip(*map(_listed, columns), strict=True)
 
     def _read_links(self, relation: str) -> dict[int, list["Synset"]]:
-        name = _relation_name(relation)
+        is_own = relation in self._wordnet.details.get("own_relations", ())
+        name = relation if is_own else _relation_name(relation)
         if name != relation:
             return self._links[name]
         links: dict[int, dict[Synset, None]] = {}

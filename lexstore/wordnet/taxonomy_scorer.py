@@ -102,7 +102,7 @@ class TaxonomyScorer(WordnetScorer):
 def _read_taxonomy(catalog: Catalog, wordnet: Model, model: Model) -> _Taxonomy:
     hierarchy = catalog.load(read_hierarchy, wordnet)
     ic = np.full(hierarchy.root + 1, np.nan)
-    if model != wordnet:
+    if model != wordnet or wordnet.details.get("has_ic"):
         ic = np.append(catalog.read(model, "lex_corpus.concept", "ic")[0], 0.0)
     ancestors, owners = hierarchy.ancestors, hierarchy.ancestors.owners().astype(np.int64)
     taxonomy_depths = np.zeros(len(ic))

@@ -1,5 +1,7 @@
 """The names and rules of wordnets that Python and SQL share."""
 
+from lexstore.base.words import normalize
+
 HIERARCHY = ("hypernym", "instance_hypernym")
 
 # The order in which a word's senses are listed: the four open classes, then the rest of WN-LMF's.
@@ -107,3 +109,8 @@ GLOSS_RELATIONS = frozenset(
         for kind in ("location", "member", "part", "portion", "substance")
     }
 )
+
+
+def alias_key(alias: str) -> str:
+    """Letter case counts in a bare code, and not in an id such as HP:0001250 or a path."""
+    return normalize(alias.replace(">", " > ")) if ":" in alias or ">" in alias else alias

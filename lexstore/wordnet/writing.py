@@ -1,7 +1,8 @@
 """Stores a wordnet's contents, or those of a lexicon that is laid over another wordnet."""
 
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+import re
+from collections.abc import Callable, Sequence
+from itertools import chain, groupby, pairwise
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -15,12 +16,15 @@ from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.draft import Draft, language_codes
 
 from .contents import Contents, SenseEntry
+from .counts import intrinsic
+from .counts.concepts import Concepts
 from .glosses import Glosses, write_glosses
 from .hierarchy import build_hierarchy
 from .morphology import WordIndex
 from .steps import edges_by_kind, step_columns
-from .vocabulary import HIERARCHY, POS_ORDER
+from .vocabulary import HIERARCHY, POS_ORDER, RELATIONS, alias_key
 
+_DIGIT = re.compile("[0-9]")
 _PROBLEMS_SHOWN = 10
 _PROBLEMS_KEPT = 1000
 
@@ -35,21 +39,49 @@ class _Senses(NamedTuple):
     synset_ids: Array
 
 
-def write_wordnet(draft: Draft, contents: Contents) -> None:
+class Skeleton(NamedTuple):
+    """What the models that are laid over a wordnet need of it."""
+
+    name: str
+    synset_names: Sequence[str]
+    depths: Array
+
+    @classmethod
+    def of(cls, catalog: Catalog, wordnet: Model) -> "Skeleton":
+        return cls(wordnet.name, *catalog.read(wordnet, "lex_wordnet.synset", "name", "depth"))
+
+
+def write_wordnet(
+    draft: Draft, contents: Contents, write_counts: Callable[[Concepts], None] | None = None
+) -> tuple[Skeleton, Concepts]:
+    """`write_counts` gives the wordnet information content of its own, as a taxonomy always has."""
     ids = np.arange(len(contents.synsets))
     _write_relations(draft, contents, ids)
     senses = _order_senses(contents, ids)
-    names = _synset_names(contents, senses)
+    names, pos = _synset_names(contents, senses), _synset_pos(contents)
     edges = [relation[:2] for relation in contents.relations if relation[2] in HIERARCHY]
     children, parents = np.array(edges, np.int64).reshape(-1, 2).T
-    hierarchy, depths, cycles = build_hierarchy(np.array(_synset_pos(contents)), children, parents)
+    hierarchy, depths, cycles = build_hierarchy(
+        np.array(pos), children, parents, contents.is_taxonomy
+    )
     for cycle in cycles:
         members = [contents.synsets[synset] for synset in cycle[:_PROBLEMS_SHOWN]]
+        lines = [member.line or contents.locate(member.source_id) for member in members]
         listed = ", ".join(member.source_id for member in members)
-        contents.report(f"a cycle of hypernyms runs through {listed}", members[0].line)
+        others = f" (lines {', '.join(map(str, lines))})" * (len(lines) > 1 and all(lines))
+        contents.report(f"a cycle of hypernyms runs through {listed}{others}", lines[0])
 
     index = _write_lexicon(draft, contents, senses, ids, names, depths)
-    hierarchy.write_ancestry(draft, names)
+    _write_aliases(draft, contents, index)
+    concepts = Concepts(hierarchy, pos, names, contents.language)
+    if write_counts:
+        write_counts(concepts)
+    elif contents.is_taxonomy:
+        concepts.write_ic(draft, intrinsic.seco(concepts))
+    else:
+        hierarchy.write_ancestry(draft, names)
+    if write_counts or contents.is_taxonomy:
+        draft.details |= {"has_ic": True, "is_taxonomy": contents.is_taxonomy}
     hierarchy.write_descent(draft)
     glosses = Glosses.of(contents)
     write_glosses(draft, contents, glosses, index)
@@ -60,16 +92,17 @@ def write_wordnet(draft: Draft, contents: Contents) -> None:
     }
     steps = step_columns(edges_by_kind(contents, glosses, index, columns), len(ids))
     draft.write("lex_wordnet.step", **steps)
+    return Skeleton(draft.name, names, depths), concepts
 
 
 def write_overlay(
-    catalog: Catalog, draft: Draft, contents: Contents, wordnet: Model, links: Sequence[int | None]
+    draft: Draft, contents: Contents, wordnet: Skeleton, links: Sequence[int | None]
 ) -> None:
     """Store a lexicon under the ids of the wordnet's synsets that `links` gives for its own.
 
     A synset with no link, or whose link is taken, is kept under a new id, outside the hierarchy.
     """
-    base_names, base_depths = catalog.read(wordnet, "lex_wordnet.synset", "name", "depth")
+    base_names, base_depths = wordnet.synset_names, wordnet.depths
     ids, names, depths = np.empty(len(links), np.int64), [], np.full(len(links), np.nan)
     taken = set()
     for place, (synset, link) in enumerate(zip(contents.synsets, links, strict=True)):
@@ -123,7 +156,7 @@ def _synset_names(contents: Contents, senses: _Senses) -> list[str]:
         if word == heads[entry.synset]:
             shown = satellites if pos == "s" else number
             names[entry.synset] = f"{word.replace(' ', '_')}.{pos}.{shown:02}"
-    return names
+    return [synset.name or name for synset, name in zip(synsets, names, strict=True)]
 
 
 def _write_lexicon(
@@ -194,6 +227,24 @@ def _write_relations(draft: Draft, contents: Contents, ids: Array) -> None:
         target_lemma=list(map(itemgetter(4), relations)),
     )
     draft.details["relations"] = len(relations)
+    if own_kinds := set(map(itemgetter(2), relations)) - set(RELATIONS):
+        draft.details["own_relations"] = sorted(own_kinds)
+
+
+def _write_aliases(draft: Draft, contents: Contents, index: WordIndex) -> None:
+    """A concept's own id wins over another's alias, and a label over an id with no digit."""
+    aliases: dict[str, tuple[int, str]] = {}
+    numbered = list(enumerate(contents.synsets))
+    own = ((place, synset.source_id) for place, synset in numbered if contents.is_taxonomy)
+    others = ((place, alias) for place, synset in numbered for alias in synset.aliases)
+    for place, alias in chain(own, others):
+        is_label = not _DIGIT.search(alias) and normalize(alias) in index.first_sense
+        if not is_label and len(alias) <= MAX_WORD_LENGTH:
+            aliases.setdefault(alias_key(alias), (place, alias))
+    if aliases:
+        places, spellings = zip(*aliases.values(), strict=True)
+        draft.write("lex_wordnet.alias", key=list(aliases), synset_id=places, alias=spellings)
+        draft.details["ids"] = len(aliases)
 
 
 def _fields(entries: Sequence[Any], *names: str) -> dict[str, list[Any]]:

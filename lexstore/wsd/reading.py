@@ -27,8 +27,12 @@ def read_text(
     text, keys = Text(), AnswerKeys(encoding)
     reader = CorpusReader(format, encoding, text_column, with_offsets=True)
     maker, document = SentenceMaker(reader), -1
-    for source, is_alone in corpus_sources(corpus, encoding):
-        head = b"" if format else source.peek()[:_HEAD_BYTES].replace(b"\0", b"")  # as in UTF-16
+    for source, is_alone in corpus_sources(corpus, encoding, format):
+        head = (
+            b""
+            if format or source.has_documents
+            else source.peek()[:_HEAD_BYTES].replace(b"\0", b"")
+        )  # as in UTF-16
         if keys.is_key_file(source):
             keys.read(source)
         elif re.search(rb"<lexelt\b", head):

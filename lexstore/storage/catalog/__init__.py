@@ -28,6 +28,8 @@ __all__ = ["Catalog", "Model", "ModelReplaced"]
 Loaded = TypeVar("Loaded")
 
 _WORTH_A_CONNECTION_A_COLUMN = 200_000_000  # bytes in the model
+# The models that came with another, and are replaced with it.
+_PARTS = "SELECT name FROM lex.models WHERE %s = ANY (parents) AND options ? 'is_part'"
 
 # The roles that new models are private to, inside `Store.private_to`.
 private_readers: ContextVar[Sequence[str] | None] = ContextVar("private_readers", default=None)
@@ -106,12 +108,17 @@ class Catalog:
         """Claim a name at once, and publish the draft as `draft.model` if the block ends well."""
         from .draft import drafting
 
-        with (
-            self.changing() as connection,
-            drafting(connection, name, kind, replace, parents, private_readers.get()) as draft,
-        ):
-            draft.options = options or {}
-            yield draft
+        with self.changing() as connection:
+            for (part,) in connection.execute(_PARTS, [name]).fetchall() if replace else ():
+                connection.execute("SELECT lex_catalog.drop_model(%s, false)", [part])
+            with drafting(connection, name, kind, replace, parents, private_readers.get()) as draft:
+                draft.options = options or {}
+                yield draft
+            for part in draft.parts:
+                made_from = [draft.model, *part.parents]
+                with drafting(connection, part.name, part.kind, False, made_from, None) as own:
+                    own.options = {"is_part": True}
+                    part.write(own)
 
     @contextmanager
     def snapshot(self, model: Model) -> Iterator[Connection]:

@@ -78,6 +78,7 @@ _RANGES: dict[str, dict[str, Callable[[Sizes], tuple[float, float]]]] = {
         "sense_number": lambda sizes: (1, np.inf),
         "tag_count": lambda sizes: (0, np.inf),
     },
+    "lex_wordnet.alias": {"synset_id": lambda sizes: (0, sizes["synsets"])},
     "lex_wordnet.ancestry": {
         "id": lambda sizes: (0, sizes["synsets"] + 1),
         "ancestor_ids": lambda sizes: (0, sizes["synsets"] + 1),

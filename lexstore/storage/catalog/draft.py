@@ -2,10 +2,10 @@
 
 import hashlib
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from psycopg.types.json import Jsonb
@@ -30,6 +30,15 @@ from .model import SELECT_MODELS, Model, content_hash
 _MAX_WAITING_BYTES = 128_000_000
 
 
+class Part(NamedTuple):
+    """A further model that is made from a draft, and appears with it: one of its languages, say."""
+
+    name: str
+    kind: str
+    write: Callable[["Draft"], None]
+    parents: Sequence[Model] = ()  # besides the draft
+
+
 class Draft:
     """Write tables with `write`, and set the attributes that describe the model."""
 
@@ -44,6 +53,7 @@ class Draft:
         self.details: dict[str, Any] = {}
         self.licence: str | None = None
         self.language: str | None = None
+        self.parts: list[Part] = []
         self.has_pos = False
         self.may_be_default = True
         self.release = RELEASE

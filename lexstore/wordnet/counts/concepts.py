@@ -1,6 +1,6 @@
 """Concept counts: sums them up the hierarchy, turns them into information content, stores them."""
 
-from functools import cached_property
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from lexstore.base.arrays import Array, Floats, Ragged, distinct
 from lexstore.errors import InvalidOption
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.draft import Draft
-from lexstore.wordnet.hierarchy import read_hierarchy
+from lexstore.wordnet.hierarchy import Hierarchy, read_hierarchy
 
 CREDITS = ("split", "full", "once")
 
@@ -16,16 +16,19 @@ CREDITS = ("split", "full", "once")
 class Concepts:
     """Writes counts models for one wordnet. Every array has a value for each synset."""
 
-    def __init__(self, catalog: Catalog, wordnet: Model) -> None:
-        self.catalog, self.wordnet = catalog, wordnet
-        self.hierarchy = catalog.load(read_hierarchy, wordnet)
-        self.size = self.hierarchy.root
+    def __init__(
+        self, hierarchy: Hierarchy, pos: Sequence[str], names: list[str], language: str | None
+    ) -> None:
+        self.hierarchy, self.size = hierarchy, hierarchy.root
+        self.pos: Array = np.frombuffer("".join(pos).encode(), np.uint8)  # as character codes
+        self._names, self._language = names, language
 
-    @cached_property
-    def pos(self) -> Array:
-        """Each synset's part of speech, as a character code."""
-        letters = "".join(self.catalog.column(self.wordnet, "lex_wordnet.synset", "pos"))
-        return np.frombuffer(letters.encode(), np.uint8)
+    @classmethod
+    def of(cls, catalog: Catalog, wordnet: Model) -> "Concepts":
+        pos, names = (
+            catalog.column(wordnet, "lex_wordnet.synset", each) for each in ("pos", "name")
+        )
+        return cls(catalog.load(read_hierarchy, wordnet), pos, names, wordnet.language)
 
     def totals(self, own: Floats) -> Floats:
         """The sum over each synset's part of speech."""
@@ -72,9 +75,8 @@ class Concepts:
         least_below = with_root.copy()
         np.fmin.at(least_below, closure.values, with_root[closure.owners()])
         draft.write("lex_corpus.concept", ic=ic, least_ic_below=least_below[:-1], **columns)
-        names = self.catalog.column(self.wordnet, "lex_wordnet.synset", "name")
-        self.hierarchy.write_ancestry(draft, names, with_root)
-        draft.language, draft.has_pos = self.wordnet.language, True
+        self.hierarchy.write_ancestry(draft, self._names, with_root)
+        draft.language, draft.has_pos = self._language, True
         draft.details["concepts"] = int(np.count_nonzero(~np.isnan(ic)))
 
 

@@ -10,8 +10,10 @@ from .concepts import Concepts
 def seco(concepts: Concepts) -> Floats:
     """The fewer descendants, the more informative (Seco, Veale and Hayes 2004)."""
     ones = np.ones(concepts.size)
-    # The verbs' virtual root is a concept too.
-    size = concepts.totals(ones) + (concepts.pos == ord("v"))
+    closure, root = concepts.hierarchy.ancestors, concepts.hierarchy.root
+    # A virtual root is a concept too.
+    is_under_root = np.bincount(closure.owners(), closure.values == root, root) > 0
+    size = concepts.totals(ones) + is_under_root
     ic = 1 - np.log(concepts.hierarchy.sum_upwards(ones)) / np.log(size.clip(2))
     return np.where(_subsumers(concepts) > 0, ic, np.nan)
 
