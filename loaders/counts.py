@@ -1,6 +1,11 @@
 """Counts a wordnet's concepts in a corpus."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from functools import partial
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -13,14 +18,21 @@ from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.stop_words import ENGLISH, stop_list
 from lexstore.corpus.tokens import Token
 from lexstore.errors import BadFile, check_choice
-from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
+from lexstore.files.sources import open_source
+from lexstore.files.streams import Input, Stream
+from lexstore.parameters import Encoding, File, Lang, NewName, Replace, Use, WordnetName
 from lexstore.scoring.request import Options, find_request
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.wordnet.counts.concepts import CREDITS, Concepts
 from lexstore.wordnet.lexicon import Lexicon
 
+from .count_tables import Counted, find_columns, read_counts
+from .inputs import Query, Rows, chosen_input
+
 _RUN_TOKENS = 1_000_000
+_HEAD_BYTES = 1 << 16
+_NO_TABLE = re.compile(r"^nltk:|\.(zip|tar|tgz|conllu|jsonl?|html?|xml)\b", re.IGNORECASE)
 
 
 class _Tally(NamedTuple):
@@ -31,16 +43,26 @@ class _Tally(NamedTuple):
 def load_counts(
     store: Session,
     name: NewName,
-    corpus: Corpus,
+    corpus: Annotated[
+        Sequence[File] | Rows | None,
+        "A corpus; or a table of words or concepts with counts, or of items with their concepts.",
+        Use.ARGUMENT,
+    ] = None,
     *,
+    query: Query = None,
     wordnet: WordnetName = None,
     lang: Lang = None,
-    smoothing: Annotated[float, "Added to each synset's own count."] = 1.0,
+    count_column: Annotated[str | None, "A table's column of counts."] = None,
+    concept_column: Annotated[str | None, "A table's column of words or concepts."] = None,
+    item_column: Annotated[str | None, "A table's column of items, which count once each."] = None,
+    smoothing: Annotated[
+        float | None, "Added to each synset's own count. Else 1, or 0 for a table of items."
+    ] = None,
     credit: Annotated[
-        str,
+        str | None,
         "How a word's count reaches its senses: split evenly, to each in full, or once to every "
-        "concept that covers any of them.",
-    ] = "split",
+        "concept that covers any of them. Else split, or once for a table of items.",
+    ] = None,
     stop_words: Annotated[
         str | None, "Words to leave out of untagged text: a file, a language, or none."
     ] = None,
@@ -50,8 +72,11 @@ def load_counts(
     encoding: Encoding = "utf-8",
     replace: Replace = False,
 ) -> Model:
-    """Count concepts in a plain, POS-tagged or sense-tagged corpus, for res, lin and jcn."""
-    check_choice("credit", credit, CREDITS)
+    """Count concepts in a corpus, or take their counts from a table, for res, lin and jcn."""
+    check_choice("credit", credit or "split", CREDITS)
+    inputs = chosen_input(store, corpus, query)
+    given = {"count": count_column, "concept": concept_column, "item": item_column}
+    named = {role: heading for role, heading in given.items() if heading}
     catalog = store.catalog
     request = find_request(catalog, Options("path", wordnet, lang=lang))
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
@@ -60,8 +85,6 @@ def load_counts(
         stops = frozenset() if stop_words == "none" else stop_list(stop_words, encoding)
     options = {
         "lang": lang,
-        "smoothing": smoothing,
-        "credit": credit,
         "stop_words": stop_words,
         "multiword": multiword,
         "format": format,
@@ -72,19 +95,55 @@ def load_counts(
     with catalog.new_model(
         name, "counts", replace=replace, parents=parents, options=options
     ) as draft:
-        draft.sources = describe_corpus(corpus)
-        tally = _tally(CorpusReader(format, encoding, text_column), corpus, lexicon, multiword)
-        found = _by_senses(tally, lexicon, stops)
+        draft.sources = describe_corpus(inputs)
+        table = None
+        if named or not (text_column or format not in (None, "csv")):
+            table = _read_table(inputs, lexicon, named, encoding)
+        if table is None:
+            tally = _tally(CorpusReader(format, encoding, text_column), inputs, lexicon, multiword)
+            table = Counted(dict(_by_senses(tally, lexicon, stops)), is_of_items=False)
+        found = table.by_senses
+        credit = credit or ("once" if table.is_of_items else "split")
+        smoothing = float(not table.is_of_items) if smoothing is None else smoothing
+        draft.options = options | named | {"smoothing": smoothing, "credit": credit}
         if not found:
             files = ", ".join(source["file"] for source in draft.sources)
             raise BadFile(
-                files, f"holds no word of {lexicon.model.name}. Check --lang and --format."
+                files,
+                f"holds no word of {lexicon.model.name}. Check --wordnet, --lang and --format.",
             )
         senses, frequencies = Ragged.of(list(found), np.int64), np.array(list(found.values()))
-        draft.details["tokens_counted"] = int(frequencies.sum())
+        draft.details["items" if table.is_of_items else "tokens_counted"] = int(frequencies.sum())
         concepts = Concepts.of(catalog, lexicon.wordnet)
         concepts.write_frequencies(draft, senses, frequencies, credit, smoothing)
     return draft.model
+
+
+def _read_table(
+    inputs: list[Input], lexicon: Lexicon, named: dict[str, str], encoding: str
+) -> Counted | None:
+    """None where no column is named, and the start of the one file is not of a table of counts."""
+    start = [each.preview() if isinstance(each, Stream) else each for each in inputs]
+    if not named and (
+        inputs[1:] or _NO_TABLE.search(str(inputs[0])) or Path(str(inputs[0])).is_dir()
+    ):
+        return None
+    columns = None
+    with nullcontext() if named else suppress(BadFile), open_source(start, encoding) as source:
+        head = source.peek()
+        if len(head) > _HEAD_BYTES and b"\0" not in head:
+            head = head[: head.rfind(b"\n") + 1]
+        columns = find_columns(partial(source.holding, head), lexicon, named)
+    if columns:
+        with open_source(inputs, encoding) as source:
+            return read_counts(source, lexicon, columns)
+    if named:
+        raise BadFile(
+            str(inputs[0]),
+            f"its columns are not clear, or hold nothing of {lexicon.model.name}. Check --wordnet, "
+            "and give --concept-column with --count-column or --item-column.",
+        )
+    return None
 
 
 def _tally(reader: CorpusReader, corpus: Corpus, lexicon: Lexicon, multiword: bool) -> _Tally:

@@ -1,5 +1,6 @@
 """Reads WN-LMF 1.0 to 1.4 as a stream. No entity is expanded and no DTD is fetched."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from lexstore.base.progress import counted
 from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import Source
 from lexstore.wordnet.contents import Contents, IrregularForm, SenseEntry, SynsetEntry
-from lexstore.wordnet.vocabulary import POS_ORDER, RELATION_NAMES
+from lexstore.wordnet.vocabulary import INVERSES, OWN_LMF, POS_ORDER, RELATION_NAMES
 
 from .offsets import offset_id
 
@@ -24,8 +25,8 @@ _KEY_IN_ID = re.compile(r".*__(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d\d)?")
 # Editions of Open English WordNet escape the characters that an XML id cannot hold differently.
 _ESCAPES = {"ap": "'", "apos": "'", "sl": "/", "sol": "/", "ex": "!", "excl": "!", "sp": "_"}
 _ESCAPE = re.compile(f"-({'|'.join(_ESCAPES)})-")
-_INVERSES = {"hypernym": "hyponym", "instance_hypernym": "instance_hyponym"}
-_INVERSES |= {inverse: relation for relation, inverse in _INVERSES.items()}
+_LEMMA_IN_ID = re.compile(r"[^-]+-(.+)-([nvars])(?:-\d+)?")
+_OFFSET_OF_A_SENSE = re.compile(r"-(\d{8})-([nvars])\b|-([nvars])-(\d{8})")
 
 
 class _Sense(NamedTuple):
@@ -47,9 +48,12 @@ class OtherLexicons(InvalidOption):
         self.lexicons = lexicons
 
 
-def read_lmf(source: Source, lexicon: str | None) -> Contents:
-    """The file's one lexicon, or the one with this id."""
-    reader = _Reader(source, lexicon)
+def read_lmf(source: Source, lexicon: str | None, is_extension: bool = False) -> Contents:
+    """The file's one lexicon, or the one with this id.
+
+    In an extension, a synset with a `name` stands for the one that this names in another wordnet.
+    """
+    reader = _Reader(source, lexicon, is_extension)
     try:
         while data := source.read():
             reader.parser.Parse(data)
@@ -70,8 +74,10 @@ def read_lmf(source: Source, lexicon: str | None) -> Contents:
 class _Reader:
     """Each element's handler is the method of its name."""
 
-    def __init__(self, source: Source, wanted: str | None) -> None:
+    def __init__(self, source: Source, wanted: str | None, is_extension: bool) -> None:
         self.contents, self.wanted = Contents(source.label), wanted
+        self.is_extension, self.is_own = is_extension, False
+        self.source_ids: dict[str, str] = {}  # in lexstore's own files, by the id in the XML
         self.lexicons: list[str] = []
         self.extensions: list[str] = []
         self.lines: dict[str, int] = {}  # where each id is defined
@@ -124,16 +130,18 @@ class _Reader:
 
     def _start_lexicon(self, element: str, attributes: Attributes) -> None:
         self.handlers = {}
-        if element == "LexiconExtension":
+        if element == "LexiconExtension" and not self.is_extension:
             self.extensions.append(attributes["id"])
-        elif element == "Lexicon":
+        elif element == ("LexiconExtension" if self.is_extension else "Lexicon"):
             self.lexicons.append(attributes["id"])
             if (self.wanted or self.lexicons[0]) == attributes["id"]:
                 self.handlers = {
                     name: getattr(self, name) for name in dir(self) if name[0].isupper()
                 }
                 self.contents.language = attributes["language"]
-                self.contents.licence = attributes.get("license")
+                self.contents.licence = attributes.get("license") or None
+                self.is_own = attributes.get("dc:format") == OWN_LMF
+                self.contents.is_taxonomy = attributes.get("dc:type") == "taxonomy"
             elif self.wanted:  # its senses may belong to this lexicon's synsets
                 self.handlers = {name: getattr(self, name) for name in _SYNSET_ELEMENTS}
                 self.owner = None
@@ -153,6 +161,27 @@ class _Reader:
             [],
         )
         self._define(self.entry_id)
+
+    def ExternalLexicalEntry(self, attributes: Attributes) -> None:
+        """A store keeps no ids of entries, so the id itself must show the lemma."""
+        self.LexicalEntry(attributes)
+        if not (parts := _LEMMA_IN_ID.fullmatch(self.entry_id)):
+            raise self.error(f"the id {self.entry_id} does not show its word, as oewn-dog-n does")
+        self.lemma, self.pos = _unescaped(parts[1]).replace("_", " "), parts[2]
+
+    def ExternalSense(self, attributes: Attributes) -> None:
+        identifier = attributes["id"]
+        offset = _OFFSET_OF_A_SENSE.search(identifier)
+        name = offset and f"{offset[1] or offset[4]}-{offset[2] or offset[3]}"
+        name = _sense_key(self.lemma, identifier, "") or name or identifier
+        self.ExternalSynset({"id": f"{identifier} synset"})
+        self.contents.synsets[-1].name = name
+        self.Sense({"id": identifier, "synset": f"{identifier} synset"})
+
+    def ExternalSynset(self, attributes: Attributes) -> None:
+        self.Synset(attributes)
+        synset = self.contents.synsets[-1]
+        synset.name = synset.offset_id or synset.source_id
 
     def Lemma(self, attributes: Attributes) -> None:
         self.lemma, self.pos = attributes["writtenForm"], attributes["partOfSpeech"]
@@ -189,7 +218,7 @@ class _Reader:
     def SenseRelation(self, attributes: Attributes) -> None:
         line = self.parser.CurrentLineNumber
         self.sense_relations.append(
-            (self.senses[-1], _kind(attributes), attributes["target"], line)
+            (self.senses[-1], self._kind(attributes), attributes["target"], line)
         )
 
     def SyntacticBehaviour(self, attributes: Attributes) -> None:
@@ -213,6 +242,9 @@ class _Reader:
         )
         if " " in (members := attributes.get("members", "")):
             self.members[identifier] = members.split()
+        if self.is_own:
+            self.source_ids[identifier] = attributes["dc:identifier"]
+            self.owner.aliases = list(map(str, json.loads(attributes.get("dc:relation", "[]"))))
         self.contents.synsets.append(self.owner)
         self.lexicon_of.append(self.lexicons[-1])
 
@@ -232,7 +264,12 @@ class _Reader:
 
     def SynsetRelation(self, attributes: Attributes) -> None:
         source, line = self.contents.synsets[-1].source_id, self.parser.CurrentLineNumber
-        self.synset_relations.append((source, _kind(attributes), attributes["target"], line))
+        self.synset_relations.append((source, self._kind(attributes), attributes["target"], line))
+
+    def _kind(self, attributes: Attributes) -> str:
+        kind, named = attributes["relType"], attributes.get("dc:type", "")
+        is_named = named in RELATION_NAMES or (self.is_own and named)
+        return named if is_named and kind == "other" else kind
 
     def finish(self) -> Contents:
         self._check_choice()
@@ -243,17 +280,25 @@ class _Reader:
         self._drop_unused_lexicons()
         places = {synset.source_id: place for place, synset in enumerate(self.contents.synsets)}
         self._link_senses(places)
-        self._rank_entries()
+        if not self.is_own:
+            self._rank_entries()
         self._link_relations(places)
+        for synset in self.contents.synsets if self.is_own else ():
+            synset.source_id = self.source_ids.get(synset.source_id, synset.source_id)
         return self.contents
 
     def _check_choice(self) -> None:
         label = self.contents.label
         if self.wanted in self.extensions or (self.extensions and not self.lexicons):
             name = self.wanted or self.extensions[0]
-            raise BadFile(label, f"{name} is a lexicon extension. Merge it into its lexicon first.")
+            raise BadFile(label, f"{name} is a lexicon extension. Use `load additions`.")
         if not self.lexicons:
-            raise BadFile(label, "holds no Lexicon element, so it is not WN-LMF")
+            wanted = (
+                "LexiconExtension element"
+                if self.is_extension
+                else "Lexicon element, so it is not WN-LMF"
+            )
+            raise BadFile(label, f"holds no {wanted}")
         if self.wanted not in self.lexicons and (self.wanted or len(self.lexicons) > 1):
             raise OtherLexicons(label, self.lexicons)
         for extension in self.extensions:
@@ -286,6 +331,8 @@ class _Reader:
                 continue
             ranks = dict(zip(order, range(len(order)), strict=True))
             members[place].sort(key=lambda s: ranks.get(s.id, ranks.get(s.entry_id, _UNRANKED)))
+        if self.is_own:  # of two senses that differ only in letter case, the first is stored
+            contents.senses = [sense.entry for senses in members for sense in senses]
         for synset, senses in zip(contents.synsets, members, strict=True):
             synset.lemmas = [sense.entry.lemma for sense in senses]
             synset.pos = synset.pos or (senses[0].pos if senses else "u")
@@ -324,7 +371,7 @@ class _Reader:
                 dangling(kind, target, line)
         # Some files state the hierarchy in one direction only. Repeats are dropped on storing.
         relations += [
-            (b, a, _INVERSES[k], None, None) for a, b, k, _, _ in relations if k in _INVERSES
+            (b, a, INVERSES[k], None, None) for a, b, k, _, _ in relations if k in INVERSES
         ]
         for (entry, *_), kind, target, line in self.sense_relations:
             if entry.synset >= 0 and (other := senses.get(target)):
@@ -335,13 +382,8 @@ class _Reader:
                 dangling(kind, target, line)
 
 
-def _kind(attributes: Attributes) -> str:
-    kind = attributes["relType"]
-    return (
-        attributes["dc:type"]
-        if attributes.get("dc:type") in RELATION_NAMES and kind == "other"
-        else kind
-    )
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], text)
 
 
 def _sense_key(lemma: str, identifier: str, stated: str) -> str | None:
@@ -349,6 +391,6 @@ def _sense_key(lemma: str, identifier: str, stated: str) -> str | None:
         return stated.lower()
     if key := _KEY_IN_ID.fullmatch(identifier):
         kind, lexfile, lexical_id, head, head_id = key.groups("")
-        head = head and _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], head)
+        head = _unescaped(head)
         return f"{lemma.replace(' ', '_')}%{kind}:{lexfile}:{lexical_id}:{head}:{head_id}".lower()
     return None

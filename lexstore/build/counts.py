@@ -12,8 +12,6 @@ from lexstore.storage.catalog import Model
 from lexstore.wordnet.counts import intrinsic
 from lexstore.wordnet.counts.concepts import Concepts
 
-_INTRINSIC = {"seco": intrinsic.seco, "sanchez": intrinsic.sanchez}
-
 
 def build_counts(
     store: Session,
@@ -32,7 +30,7 @@ def build_counts(
     wordnet = store.catalog.find(source, "wordnet")
     synsets, tag_counts = store.catalog.read(wordnet, "lex_wordnet.sense", "synset_id", "tag_count")
     method = (method or ("tags" if tag_counts.any() else "seco")).lower()
-    check_choice("method", method, ["tags", *_INTRINSIC])
+    check_choice("method", method, ["tags", *intrinsic.METHODS])
     if method == "tags" and not tag_counts.any():
         raise InvalidOption(f"{wordnet.name} has no sense frequencies. Use --method seco.")
     options = {"method": method, "smoothing": smoothing if method == "tags" else None}
@@ -44,5 +42,5 @@ def build_counts(
             senses = Ragged(np.arange(len(synsets) + 1), synsets)
             concepts.write_frequencies(draft, senses, tag_counts, "full", smoothing)
         else:
-            concepts.write_ic(draft, _INTRINSIC[method](concepts))
+            concepts.write_ic(draft, intrinsic.METHODS[method](concepts))
     return draft.model

@@ -12,7 +12,7 @@ from lexstore.errors import InvalidOption, UnknownModel, check_choice
 from lexstore.files.pairs import Pair
 from lexstore.files.ratings import Ratings, read_ratings
 from lexstore.files.sources import describe_sources, open_tables
-from lexstore.measures import MEASURES, find_measure
+from lexstore.measures import find_measure, quick_measures
 from lexstore.parameters import Encoding, File, Lang, LangB, ModelRef, Replace
 from lexstore.scoring.pairs import batches
 from lexstore.scoring.request import Options
@@ -133,7 +133,7 @@ def _systems(
     takes the default."""
     unused: dict[ModelRef | None, Exception] = {}
     used: set[ModelRef | None] = set()
-    for measure in [find_measure(name).name for name in measures] or MEASURES:
+    for measure in [find_measure(name).name for name in measures] or quick_measures():
         found = False
         for model in [*models, None]:
             if model is None and (found or (models and not measures)):

@@ -69,7 +69,11 @@ class Source:
     def rereadable(self) -> Callable[[], "Source"]:
         """Take it all into memory, and give a function that opens it afresh."""
         data = b"".join(iter(self.read, b""))
-        return lambda: replace(self, stream=io.BytesIO(data), on_read=lambda _: None, _unread=b"")
+        return lambda: self.holding(data)
+
+    def holding(self, data: bytes) -> "Source":
+        """The same file with other bytes in it, such as its own first block."""
+        return replace(self, stream=io.BytesIO(data), on_read=lambda _: None, _unread=b"")
 
     def read(self) -> bytes:
         """The next block of bytes; none at the end."""

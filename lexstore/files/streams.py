@@ -37,6 +37,7 @@ class Stream:
     ) -> None:
         self.label, self.headings, self.has_rows = label, headings, has_rows or bool(headings)
         self._records, self._file = records, file
+        self._head: str | bytes = b""  # what a preview took from the file
         self.as_documents = False  # a corpus reader sets this, for a document a record
         # A model's provenance, which is complete once the stream has been read.
         self.description: dict[str, Any] = {"file": label, "bytes": 0, "sha256": None}
@@ -53,11 +54,24 @@ class Stream:
         """Whether it is characters already, so that no encoding applies to it."""
         return not self.is_file or isinstance(self._file, io.TextIOBase)
 
+    def preview(self) -> "Stream":
+        """Its beginning, which it will still give itself."""
+        if self._file:
+            self._head = head = self._head or self._file.read(1 << 20)
+            return Stream(
+                self.label, file=io.StringIO(head) if isinstance(head, str) else io.BytesIO(head)
+            )
+        records = iter(self._records)
+        first = list(islice(records, _ROWS_A_CHUNK))
+        self._records = chain(first, records)
+        return Stream(self.label, first, self.headings, has_rows=self.has_rows)
+
     def open(self) -> IO[bytes]:
         return io.BufferedReader(_Chunks(self._described(self._chunks())))
 
     def _chunks(self) -> Iterator[str | bytes]:
         if self._file:
+            yield self._head
             while chunk := self._file.read(1 << 20):
                 yield chunk
             return

@@ -57,6 +57,10 @@ def measure(*engines: Engine, **traits: Any) -> Callable[[AnyFormula], AnyFormul
     return register
 
 
+def quick_measures() -> list[str]:
+    return [name for name, each in MEASURES.items() if not each.is_slow]
+
+
 def find_measure(name: str) -> Measure:
     wanted = name.lower()
     for candidate in MEASURES.values():

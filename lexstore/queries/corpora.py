@@ -9,10 +9,10 @@ from lexstore.scoring.query import Rows, query
 from lexstore.scoring.request import Options
 from lexstore.scoring.results import Neighbor
 from lexstore.scoring.session import Session
-from lexstore.scoring.terms import as_count, text_of
+from lexstore.scoring.terms import as_count, members_of, text_of
 
 if TYPE_CHECKING:
-    from lexstore.applications.relations.placement import Suggestion
+    from lexstore.applications.relations.placement import Proposal, Suggestion
 
 Word = Annotated[str, "A word."]
 
@@ -172,11 +172,17 @@ def suggest_hypernyms(
     wordnet: Annotated[ModelRef | None, "Else the default."] = None,
     pos: Annotated[str, "n or v."] = "n",
     k: K = 5,
-) -> "Rows[Suggestion]":
+    additions: Annotated[
+        bool, "Give a table for `load additions`. The word may then be several, between commas."
+    ] = False,
+) -> "Rows[Suggestion] | Rows[Proposal]":
     """Where in a wordnet a word may belong, going by its neighbours in a model."""
     from lexstore.applications.relations import placement
 
     name = store.catalog.find(model, "space", "thesaurus", "vectors").name
+    if additions:
+        proposals = placement.proposals(store, members_of(word), name, wordnet, pos, as_count(k))
+        return Rows(placement.Proposal, proposals)
     return Rows(
         placement.Suggestion,
         placement.suggest_hypernyms(store, word, name, wordnet, pos, as_count(k)),

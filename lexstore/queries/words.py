@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from lexstore.base.words import normalize
 from lexstore.errors import InvalidOption, UnknownModel, UnknownWord
-from lexstore.measures import MEASURES
+from lexstore.measures import quick_measures
 from lexstore.parameters import Exact, K, Lang, LangB, ModelName, Pos, PosB, Term
 from lexstore.scoring.query import Rows, query
 from lexstore.scoring.session import Session
@@ -72,7 +72,7 @@ def explain_all(
     """Score how alike two words are, by several measures, the usual one first."""
     found, refusals = Rows(MeasuredPair), []
     usual = store.database.value("SELECT lex_measure.usual_measure(%s)", [model])
-    for name in dict.fromkeys(as_list(measures) or [usual, *MEASURES]):
+    for name in dict.fromkeys(as_list(measures) or [usual, *quick_measures()]):
         try:
             said = store.explain(a, b, name, model, pos, lang, pos_b, lang_b, exact)
         except (InvalidOption, UnknownModel) as refusal:

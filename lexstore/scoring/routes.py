@@ -4,18 +4,26 @@ Reading a model into memory takes about a second, and a query in SQL a fraction 
 the server answers until that has cost a fair share of the reading, and memory answers from then on.
 """
 
+import json
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
+from operator import mul
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
-from lexstore.errors import InvalidOption, LimitExceeded, PermissionDenied, UnknownModel
+from lexstore.errors import (
+    InvalidOption,
+    LimitExceeded,
+    PermissionDenied,
+    UnknownModel,
+    check_choice,
+)
 from lexstore.storage.catalog import Catalog, ModelReplaced
 
 from .request import Options, request_from, resolve
 from .results import Ranked
-from .terms import as_count, as_sequence, text_of
+from .terms import as_count, as_sequence, as_sets, text_of
 
 if TYPE_CHECKING:
     from lexstore.base.arrays import Floats
@@ -109,6 +117,28 @@ class Route:
             return self._from_memory(lambda scorer: scorer.matrix(rows, columns))
         scores = self.similarities([a for a in rows for _ in columns], list(columns) * len(rows))
         return scores.reshape(len(rows), len(columns))
+
+    def set_similarities(
+        self, sets_a: Iterable[Any], sets_b: Iterable[Any], combine: str
+    ) -> "Floats":
+        import numpy as np
+
+        from .sets import COMBINATIONS
+
+        check_choice("combine", combine, COMBINATIONS)
+        a, b = as_sets(sets_a), as_sets(sets_b)
+        if len(a) != len(b):
+            raise InvalidOption(f"The two lists hold {len(a)} and {len(b)} sets. Give as many.")
+        cells = list(map(mul, map(len, a), map(len, b)))
+        if max(cells, default=0) > MAX_MATRIX_CELLS:
+            raise LimitExceeded(f"Two sets may make up to {MAX_MATRIX_CELLS:,} pairs of members.")
+        if self._prefers_memory(sum(cells)):
+            how = COMBINATIONS.index(combine)
+            return self._from_memory(lambda scorer: scorer.set_similarities(a, b, how))
+        lists = (json.dumps([list(map(text_of, each)) for each in side]) for side in (a, b))
+        batch = f"lex.set_similarities(%s::jsonb, %s::jsonb, {_OPTIONS}, '{combine}')"
+        rows = self._ask(f"SELECT score FROM {batch} ORDER BY i", *lists)
+        return np.array([score for (score,) in rows], np.float64)
 
     def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
         word, k = text_of(word), as_count(k)

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,10 +10,12 @@ import numpy as np
 
 from lexstore.base.arrays import Array, Floats
 from lexstore.base.numbering import Numbering
+from lexstore.kernels import compiled
 from lexstore.storage.catalog import Catalog
 
 from .request import Request
 from .results import Ranked
+from .sets import combined
 from .terms import text_of
 
 _MAX_REMEMBERED = 2_000_000
@@ -40,6 +42,18 @@ class Scorer(ABC):
     @abstractmethod
     def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
         """The closest `k`, in the order of `closest`. `names` admits a wordnet's individuals."""
+
+    def set_similarities(
+        self, a: Sequence[Collection[Any]], b: Sequence[Collection[Any]], combination: int
+    ) -> Floats:
+        """The score of each pair of sets, by one of `COMBINATIONS`."""
+        sign, combine = -1.0 if self.request.measure.is_distance else 1.0, compiled(combined)
+        scores = np.full(len(a), np.nan)
+        for place, (ours, theirs) in enumerate(zip(a, b, strict=True)):
+            if ours and theirs:
+                signed = np.fmax(sign * self.matrix(list(ours), list(theirs)), -np.inf)
+                scores[place] = combine(signed, sign, combination)
+        return scores
 
     def analogy(self, *words: Any, k: int) -> list[Ranked]:
         """As `lex.analogy`. Only vectors have any."""

@@ -1,10 +1,12 @@
 """`Session`: a store's catalogue and its five verbs, which all the layers above work with."""
 
+import math
 from collections.abc import Iterable, Mapping
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from lexstore.base.forks import delays_forks, this_thread
+from lexstore.base.progress import say
 from lexstore.errors import Error, UnknownWord
 from lexstore.parameters import (
     Exact,
@@ -25,12 +27,16 @@ from .query import Rows, query
 from .request import Options, Request
 from .results import Cell, Explanation, Neighbor
 from .routes import Routes
-from .terms import text_of
+from .terms import members_of, text_of
 
 if TYPE_CHECKING:
     from lexstore.base.arrays import Floats
 
 Terms = Annotated[Iterable[Any], "Words or synsets."]
+Members = Annotated[str | Iterable[Any], "Words or concepts. In text, put ; or , between them."]
+Combine = Annotated[
+    str, "best_match averages each member's best score; max and mean are over all pairs."
+]
 
 
 def _cells(scores: "Floats", arguments: Mapping[str, Any]) -> Rows[Cell]:
@@ -118,6 +124,48 @@ class Session:
         """The score of every row's word with every column's. With no columns, the rows serve."""
         route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
         return route.matrix(rows, columns)
+
+    @query(command="set-similarity", is_in_sql=True, is_posted=True)
+    def set_similarity(
+        self,
+        a: Members,
+        b: Members,
+        measure: UsualMeasure = None,
+        model: ModelName = None,
+        pos: Pos = None,
+        lang: Lang = None,
+        pos_b: PosB = None,
+        lang_b: LangB = None,
+        exact: Exact = False,
+        combine: Combine = "best_match",
+    ) -> float | None:
+        """How alike two sets of words or concepts are. A member with no score is left out."""
+        route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
+        ours, theirs = list(members_of(a)), list(members_of(b))
+        for members, kind, language in ((ours, pos, lang), (theirs, pos_b or pos, lang_b or lang)):
+            own = self.similarities(members, members, measure, model, kind, language, exact=exact)
+            if lost := [str(each) for each, x in zip(members, own, strict=True) if math.isnan(x)]:
+                say(f"Left out, with no score in {route.request.label}: {'; '.join(lost[:20])}.")
+        score = float(route.set_similarities([ours], [theirs], combine)[0])
+        return None if math.isnan(score) else score
+
+    @query(command=False, is_posted=True)
+    def set_similarities(
+        self,
+        a: Annotated[Iterable[Any], "Sets of words or concepts."],
+        b: Annotated[Iterable[Any], "As many other sets."],
+        measure: UsualMeasure = None,
+        model: ModelName = None,
+        pos: Pos = None,
+        lang: Lang = None,
+        pos_b: PosB = None,
+        lang_b: LangB = None,
+        exact: Exact = False,
+        combine: Combine = "best_match",
+    ) -> "Floats":
+        """The score of the sets `a[i]` and `b[i]` for each `i`, with NaN where there is none."""
+        route = self.routes.fresh(measure, model, pos, lang, pos_b, lang_b, exact)
+        return route.set_similarities(a, b, combine)
 
     @query(is_in_sql=True)
     def nearest(

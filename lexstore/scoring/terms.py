@@ -50,3 +50,22 @@ def as_count(k: Any) -> int:
 def as_list(given: Any) -> list[Any]:
     """Several names or models, from a caller who may have given just one."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def as_sets(sets: Iterable[Any]) -> list[Collection[Any]]:
+    """Each set's distinct members. A set that recurs in a batch is gone through once."""
+    if isinstance(sets, str) or not isinstance(sets, Iterable) or hasattr(sets, "columns"):
+        raise InvalidOption(f"Expected a list of sets, and got {sets!r:.40}.")
+    listed = list(sets)
+    keys = list(map(id, listed))
+    by_identity = dict(zip(keys, listed, strict=True))
+    members = {key: dict.fromkeys(members_of(each)) for key, each in by_identity.items()}
+    return list(map(members.__getitem__, keys))
+
+
+def members_of(given: Any) -> Iterable[Any]:
+    """Text lists its members between semicolons or bars, or else between commas."""
+    if isinstance(given, str):
+        parts = re.split("[;|]" if re.search("[;|]", given) else ",", given)
+        return [part.strip() for part in parts if part.strip()]
+    return given if isinstance(given, Iterable) else () if text_of(given) is None else [given]

@@ -19,7 +19,7 @@ from lexstore.base.languages import macrolanguages
 from lexstore.corpus import tokenizer
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.errors import Error, PermissionDenied
-from lexstore.measures import MEASURES, walks
+from lexstore.measures import MEASURES, relatedness, walks
 from lexstore.spaces import matching
 from lexstore.storage.database.expressions import to_sql
 from lexstore.storage.database.pool import ERROR_CODES, Database
@@ -144,6 +144,7 @@ def render_scripts() -> dict[str, str]:
     templates.filters["literal"] = lambda text: "'" + str(text).replace("'", "''") + "'"
     templates.globals.update(
         measures=list(MEASURES.values()),
+        relatedness=relatedness,
         engines=sorted({engine.name for each in MEASURES.values() for engine in each.engines}),
         measures_of=lambda name: [
             each for each in MEASURES.values() if name in {engine.name for engine in each.engines}

@@ -27,7 +27,7 @@ class _Glosses(NamedTuple):
 class GlossScorer(WordnetScorer):
     def __init__(self, catalog: Catalog, request: Request) -> None:
         super().__init__(catalog, request)
-        self._glosses = catalog.load(_read_glosses, request.wordnet)
+        self._glosses = catalog.load(read_glosses, request.wordnet)
         self._score_pairs = compiled(score_pairs, formula=request.measure.formula)
         self._score_all = compiled(score_all, formula=request.measure.formula)
 
@@ -58,7 +58,7 @@ class GlossScorer(WordnetScorer):
         return self._score_all(self.terms_a.ids[word], self.terms_a.pool, self._glosses)
 
 
-def _read_glosses(catalog: Catalog, wordnet: Model) -> _Glosses:
+def read_glosses(catalog: Catalog, wordnet: Model) -> _Glosses:
     columns = catalog.read(wordnet, "lex_wordnet.gloss", "tokens", "related_ids", "extends_ids")
     return _Glosses(*columns, *catalog.read(wordnet, "lex_wordnet.gloss_word", "synset_ids"))
 

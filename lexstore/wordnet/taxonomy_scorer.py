@@ -1,25 +1,28 @@
 """The taxonomy engine in memory. sql/34_taxonomy.sql does the same in SQL."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexstore.base.arrays import Array, Floats, Ragged
+from lexstore.base.arrays import Array, Floats, Ragged, starts_of
 from lexstore.kernels import compiled, in_blocks
 from lexstore.measures.taxonomy import ConceptPair
 from lexstore.scoring.request import Request
+from lexstore.scoring.sets import combined
 from lexstore.storage.catalog import Catalog, Model
 
 from .hierarchy import read_hierarchy
 from .scorer import WordnetScorer
-from .terms import sense_at, sense_count
+from .terms import Terms, sense_at, sense_count
 
 _IC, _DEPTH, _TAXONOMY_DEPTH, _REACH = range(4)
 _PAIRS_A_BLOCK = 32_000
 _CELLS_A_BLOCK = 500_000
+_SETS_A_BLOCK = 2000
 
 
 class _Taxonomy(NamedTuple):
@@ -70,6 +73,22 @@ class TaxonomyScorer(WordnetScorer):
     def matrix(self, rows: Sequence[Any], columns: Sequence[Any]) -> Floats:
         return self._against(rows, self._file_below(self.terms_b.senses(columns)), len(columns))
 
+    def set_similarities(
+        self, a: Sequence[Collection[Any]], b: Sequence[Collection[Any]], combination: int
+    ) -> Floats:
+        scores, kernel = (
+            np.empty(len(a)),
+            compiled(score_sets, formula=self.request.measure.formula),
+        )
+
+        def score(block: slice) -> None:
+            ours, theirs = _members(self.terms_a, a[block]), _members(self.terms_b, b[block])
+            pools = self.terms_a.pool, self.terms_b.pool
+            kernel(ours, theirs, *pools, self._taxonomy, self._sign, combination, scores[block])
+
+        in_blocks(score, len(a), _SETS_A_BLOCK)
+        return scores
+
     def against_all(self, word: Any) -> Floats:
         scores: Floats = self._against([word], self._all_below, self.terms_b.lexicon.size)[0]
         return scores
@@ -97,6 +116,11 @@ class TaxonomyScorer(WordnetScorer):
         distances = above.values[filed.values].astype(np.uint8)
         columns = senses.owners()[sense].astype(np.uint32)
         return _Below(filed.starts, columns, distances, ics[senses.values[sense]])
+
+
+def _members(terms: Terms, sets: Sequence[Collection[Any]]) -> Ragged:
+    sizes = np.fromiter(map(len, sets), np.int64, len(sets))
+    return Ragged(starts_of(sizes), terms.of(list(chain.from_iterable(sets))))
 
 
 def _read_taxonomy(catalog: Catalog, wordnet: Model, model: Model) -> _Taxonomy:
@@ -207,3 +231,51 @@ def score_rows(
                     best[below.columns[i]] = score if score > previous else previous
         for column in range(len(best)):
             best[column] = sign * best[column] if best[column] > -math.inf else math.nan
+
+
+def score_sets(
+    sets_a: Ragged,
+    sets_b: Ragged,
+    pool_a: Array,
+    pool_b: Array,
+    taxonomy: _Taxonomy,
+    sign: float,
+    combination: int,
+    scores: Floats,
+) -> None:
+    """Chain one set's members under each of their ancestors, and pass down from the other's."""
+    starts, links, ics, facts = taxonomy
+    latest = np.zeros(len(facts), np.uint32)  # each ancestor's last place in the chains, from 1
+    for pair in range(len(scores)):
+        rows = sets_a.values[sets_a.starts[pair] : sets_a.starts[pair + 1]]
+        columns = sets_b.values[sets_b.starts[pair] : sets_b.starts[pair + 1]]
+        size = 1
+        for term in columns:
+            for place in range(sense_count(term)):
+                b = sense_at(pool_b, term, place)
+                size += starts[b + 1] - starts[b]
+        link_at, column_at = np.empty(size, np.uint32), np.empty(size, np.uint32)
+        before, ic_at, used = np.empty(size, np.uint32), np.empty(size), 1
+        for column in range(len(columns)):
+            for place in range(sense_count(columns[column])):
+                b = sense_at(pool_b, columns[column], place)
+                for link in links[starts[b] : starts[b + 1]]:
+                    link_at[used], column_at[used], ic_at[used] = link, column, ics[b]
+                    before[used], latest[link >> 8] = latest[link >> 8], used
+                    used += 1
+
+        best = np.full((len(rows), len(columns)), -math.inf)
+        for row in range(len(rows)):
+            for place in range(sense_count(rows[row])):
+                a = sense_at(pool_a, rows[row], place)
+                for link in links[starts[a] : starts[a + 1]]:
+                    at = latest[link >> 8]
+                    while at:
+                        distance = (link & 255) + (link_at[at] & 255)
+                        score = sign * _through(facts, link >> 8, distance, ics[a], ic_at[at])
+                        previous = best[row, column_at[at]]
+                        best[row, column_at[at]] = score if score > previous else previous
+                        at = before[at]
+        for at in range(1, used):
+            latest[link_at[at] >> 8] = 0
+        scores[pair] = combined(best, sign, combination)

@@ -4,6 +4,12 @@ from lexstore.base.words import normalize
 
 HIERARCHY = ("hypernym", "instance_hypernym")
 
+INVERSES = {"hypernym": "hyponym", "instance_hypernym": "instance_hyponym"}
+INVERSES |= {inverse: relation for relation, inverse in INVERSES.items()}
+
+# The dc:format of a WN-LMF lexicon that lexstore wrote, whose metadata it can therefore rely on.
+OWN_LMF = "lexstore"
+
 # The order in which a word's senses are listed: the four open classes, then the rest of WN-LMF's.
 POS_ORDER = "nvartcpxu"
 

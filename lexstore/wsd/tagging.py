@@ -16,7 +16,7 @@ from lexstore.corpus.stop_words import ENGLISH, stop_words_among
 from lexstore.corpus.tags import POS_OF_TAG, TAG_OF_POS, universal_tag
 from lexstore.corpus.tokenizer import UNSPACED, is_word
 from lexstore.storage.catalog import Catalog, Model
-from lexstore.wordnet.lexicon import Lexicon, Reading
+from lexstore.wordnet.lexicon import ALWAYS, Lexicon, Reading
 from lexstore.wordnet.vocabulary import HYPHENATED_PATTERN
 
 from . import tagger
@@ -37,6 +37,7 @@ _TAG_OF_CLASS |= {"NAME": "NOUN", "AUX": "VERB"}
 _NAME_TAGS = ("PROPN", "NNP", "NP")
 _LEAST_CONTENT_CHANCE = 0.3
 _LEAST_WORDS_TO_JUDGE = 3  # whether a sentence is English
+_ELIDED_LENGTH = 3  # with its apostrophe, as in c' and po'
 _UNSPACED = re.compile(f"([{UNSPACED}])")
 _HYPHENATED = re.compile(HYPHENATED_PATTERN)
 
@@ -162,6 +163,9 @@ class Annotator:
 
     def _guessed(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[Chances]]:
         numbers: dict[str, int] = {}
+        sentences = list(
+            map(self._in_usual_case if self._is_english else _with_elisions, sentences)
+        )
         tokens = [numbers.setdefault(form, len(numbers)) for forms in sentences for form in forms]
         if self._is_english:
             words, lengths = list(map(self._features, numbers)), list(map(len, sentences))
@@ -173,6 +177,22 @@ class Annotator:
         for forms in sentences:
             yield list(islice(rows, len(forms)))
 
+    def _in_usual_case(self, forms: Sequence[str]) -> Sequence[str]:
+        """In a headline or a list, capitals do not show that a common word is a name."""
+        words = [form for form in forms if form.isalpha() and form not in ENGLISH]
+        if len(words) < _LEAST_WORDS_TO_JUDGE or not all(word[0].isupper() for word in words):
+            return forms
+        capitals = self._lexicon.capitals
+
+        def is_common(form: str) -> bool:
+            word = self._word(form)
+            first = [self._senses(each)[0] for each in word.readings.values()][:1]
+            return word.normalized in ENGLISH or any(capitals[each] != ALWAYS for each in first)
+
+        common = set(filter(is_common, words))
+        is_plain = 3 * len(common) > 2 * len(set(words))  # else it is mostly names
+        return [form.lower() if is_plain and form in common else form for form in forms]
+
     def _without_context(self, forms: list[str]) -> list[Chances]:
         """Other languages have no tagger, so each word has the classes of its readings."""
         words = list(map(self._word, forms))
@@ -183,7 +203,8 @@ class Annotator:
         )
 
         def chances(word: _Word) -> Chances:
-            if word.normalized in stop_words or not word.readings:
+            is_elided = word.normalized.endswith("'") and len(word.normalized) <= _ELIDED_LENGTH
+            if word.normalized in stop_words or is_elided or not word.readings:
                 return _CERTAINLY["X" if is_word(word.normalized) else "."]
             shares = {name: reading.frequency for name, reading in word.readings.items()}
             return [shares.get(name, 0) / sum(shares.values()) for name in CLASSES]
@@ -250,7 +271,11 @@ class Annotator:
             pos: chances[_COLUMN[pos]] + chances[_COLUMN[f"{pos}+"]] for pos in PARTS_OF_SPEECH
         }
         as_name, form, own_senses = chances[_COLUMN["NAME"]], sentence.forms[place], self._senses
-        if sentence.classes[place] == "NAME" and (self._is_english or form[0].isupper()):
+        nouns = [own_senses(each) for each in word.readings.values() if each.pos == "n"]
+        is_common = form.islower() and (
+            not self._is_english or any(map(self._names.of_common_word, nouns))
+        )
+        if sentence.classes[place] == "NAME" and not is_common:
             is_whole = sentence.classes[max(place - 1, 0) : place + 2].count("NAME") == 1
             for reading in filter(None, map(word.readings.get, ("n", "n+"))):
                 own = own_senses(reading)
@@ -327,6 +352,15 @@ class Annotator:
 
     def _find_features(self, form: str) -> WordFeatures:
         return word_features(form, self._lexicon, self._lexicon.tag_counts)
+
+
+def _with_elisions(forms: Sequence[str]) -> Sequence[str]:
+    """Italian `po'` is no river. The tokenizer cuts off an apostrophe that ends a word."""
+    following = [*forms[1:], ""]
+    return [
+        f"{form}'" if mark in ("'", "’") and len(form) < _ELIDED_LENGTH else form
+        for form, mark in zip(forms, following, strict=False)
+    ]
 
 
 def classes_of(chances: Iterable[Chances]) -> list[str]:

@@ -8,6 +8,7 @@ from lexstore.base.progress import counted, say
 from lexstore.base.words import normalize
 from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.delimited import SAMPLE_ROWS, Row, open_rows
+from lexstore.files.headings import roles_in
 from lexstore.files.layout import MAX_TITLE_ROWS, heading_key
 from lexstore.files.numbers import is_number
 from lexstore.files.sources import Source
@@ -20,7 +21,8 @@ Columns = dict[str, str]  # for each role, a heading or a number
 _THING = "(category|cat|concept|term|node|class|item|subject|topic|product|tag|taxon)?"
 # Headings in lower case, with only their letters and digits.
 _HEADINGS = {
-    "parent": f"(parents?|broader|hypernym|superclass|supercategory|isa){_THING}(id|ids|code|key|name|label|term)?|pid",
+    "parent": f"(parents?|broader|hypernym|superclass|supercategory|isa){_THING}"
+    "(id|ids|code|key|name|label|term)?|pid",
     "child": f"(child|narrower|hyponym|subclass){_THING}(id|code|name|label)?",
     "id": f"{_THING}(id|code|key|identifier|uri|notation)",
     "path": f"(full)?{_THING}(path|breadcrumbs?|hierarchy)",
@@ -71,24 +73,13 @@ def _is_list_of_paths(source: Source, separator: str) -> bool:
     )
 
 
-def _roles_in(cells: Sequence[str]) -> Columns:
-    found: Columns = {}
-    for cell in cells:
-        fitting = (
-            name for name, each in _HEADINGS.items() if re.fullmatch(each, heading_key(cell))
-        )
-        if (role := next(fitting, None)) and (role not in found or heading_key(cell)[-2:] == "id"):
-            found[role] = cell
-    return found
-
-
 def _levels_in(cells: Sequence[str]) -> list[str]:
     return [cell for cell in cells if _LEVEL.fullmatch(heading_key(cell))]
 
 
 def _header_in(rows: list[Row]) -> Row | None:
     for row in rows[: MAX_TITLE_ROWS + 1]:
-        roles = _roles_in(row.cells)
+        roles = roles_in(row.cells, _HEADINGS)
         if ("parent" in roles and len(roles) > 1) or "path" in roles or _levels_in(row.cells)[1:]:
             return row
     return None
@@ -109,7 +100,7 @@ def _find_columns(
     header = sample[0] if source.has_header else named_header(sample)
     body = [row.cells for row in sample if not header or row.line > header.line]
     headings = header.cells if header else []
-    found = _roles_in([cell for cell in headings if cell not in (*columns, *levels)])
+    found = roles_in([cell for cell in headings if cell not in (*columns, *levels)], _HEADINGS)
     extras = {role: found[role] for role in ("definition", "synonyms") if role in found}
     with_id = extras | ({"id": found["id"]} if "id" in found else {})
 
@@ -141,8 +132,8 @@ def _find_columns(
     shown = header or sample[0]
     listed = ", ".join(f'{number} "{cell[:30]}"' for number, cell in enumerate(shown.cells[:20], 1))
     raise source.error(
-        f"its layout is not clear. Its columns are {listed}. Name them by heading or by number, with "
-        "--columns PARENT,CHILD or --columns ID,PARENT,LABEL or --columns PATH, or with --levels.",
+        f"its layout is not clear. Its columns are {listed}. Name them by heading or by number, "
+        "with --columns PARENT,CHILD or --columns ID,PARENT,LABEL or --columns PATH or --levels.",
         shown.line,
     )
 
@@ -233,7 +224,8 @@ class _Reader:
                 concept = self._concepts[own] = Concept(own, line, [Text(label or own)])
                 by_label.setdefault(normalize(label or own), []).append(concept)
             elif label and has_ids and normalize(label) != normalize(concept.labels[0].text):
-                cause = f'{own} is "{label}" here, and "{concept.labels[0].text}" on line {concept.line}'
+                earlier = concept.labels[0].text
+                cause = f'{own} is "{label}" here, and "{earlier}" on line {concept.line}'
                 raise BadFile(self._taxonomy.label, f"{cause}. Give each concept its own id.", line)
             _describe(concept, row)
             parents.append((concept, row["parent"], line))

@@ -1,7 +1,7 @@
 """Suggests where a word belongs: its neighbours vote for their ancestors (Widdows 2003)."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lexstore.errors import InvalidOption
@@ -19,6 +19,31 @@ class Suggestion(NamedTuple):
     score: float  # its share of the neighbours' support
     neighbors: list[str]  # those that are below it
     definition: str | None
+
+
+class Proposal(NamedTuple):
+    """A row for `load additions`, which reads the first four fields. The rest help a reviewer."""
+
+    word: str
+    pos: str
+    hypernym: str | None
+    definition: None
+    meaning: str | None  # of the hypernym
+    alternatives: str
+
+
+def proposals(
+    store: Session,
+    words: Iterable[str],
+    model: ModelRef,
+    wordnet: ModelRef | None,
+    pos: str,
+    k: int,
+) -> Iterator[Proposal]:
+    for word in words:
+        found = suggest_hypernyms(store, word, model, wordnet, pos, k)
+        best, meaning = (found[0].synset, found[0].definition) if found else (None, None)
+        yield Proposal(word, pos, best, None, meaning, "; ".join(x.synset for x in found[1:]))
 
 
 def suggest_hypernyms(

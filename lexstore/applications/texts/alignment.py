@@ -8,6 +8,7 @@ import numpy as np
 
 from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.base.languages import is_english
+from lexstore.base.progress import say
 from lexstore.base.words import normalize
 from lexstore.corpus.documents import sentences_in
 from lexstore.corpus.stop_words import ENGLISH, stop_words_among
@@ -20,7 +21,7 @@ from lexstore.scoring.session import Session
 from lexstore.scoring.terms import text_of
 from lexstore.storage.catalog import Model
 
-from .polarity import NEGATED, Clause, are_opposed, clauses
+from .polarity import NEGATED, Clause, are_opposed, clauses, with_apostrophes
 
 MAX_WORD_PAIRS = 25_000_000  # distinct words in one text, times those in the other
 # Two words in opposed clauses keep this share of their score. That loss counts in full only for
@@ -127,6 +128,11 @@ def text_similarity(scorer: WordScorer, a: str, b: str) -> float | None:
         words=np.array([spellings.setdefault(word, len(spellings)) for word, _ in numbers]),
         marks=np.array([marks for _, marks in numbers]),
     )
+    own = partial(
+        scorer.store.similarity, measure=scorer.measure, model=scorer.model, lang=scorer.lang
+    )
+    if all(own(word, word) is None for word in spellings):
+        say(f"{request.label} has no word of these texts. For another language, give lang.")
     space, tokens = scorer.idf_space() or (None, 1)
     frequencies = dict(database.query(_FREQUENCIES, [space, list(spellings)]))
     idf = np.log1p(tokens / np.array([frequencies.get(word, 1) for word in spellings]))
@@ -141,6 +147,8 @@ def text_similarity(scorer: WordScorer, a: str, b: str) -> float | None:
 
 
 def _clauses_of(texts: list[str], scorer: WordScorer, language: str | None) -> list[list[Clause]]:
+    if language is None or is_english(language):
+        texts = list(map(with_apostrophes, texts))
     sentences = [
         [list(map(normalize, each.forms)) for each in sentences_in(text)] for text in texts
     ]

@@ -1,5 +1,6 @@
 """What turns a clause's meaning around: negation, and particles such as up and down."""
 
+import re
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
@@ -22,12 +23,20 @@ _OPPOSITES += "most/least with/without for/against"
 # Each pair has two neighbouring bits, after that of negation.
 _BITS = {word: 2 << bit for bit, word in enumerate(_OPPOSITES.replace("/", " ").split())}
 _FIRST_OF_EACH_PAIR = sum(list(_BITS.values())[::2])
+_BARE_CONTRACTION = re.compile(
+    r"\b(do|does|did|is|are|was|were|has|have|had|could|should|would|must|ca|wo|ai)nt\b", re.I
+)
 _CLAUSE_ENDS = {*",;:", "but", "although", "though", "while", "whereas", "because"}
 
 
 class Clause(NamedTuple):
     words: list[str]  # its content words
     marks: int  # NEGATED, and a bit for each of its particles
+
+
+def with_apostrophes(text: str) -> str:
+    """English with `dont` and `cant` spelled so that their negation shows."""
+    return _BARE_CONTRACTION.sub(r"\1n't", text)
 
 
 def clauses(

@@ -117,6 +117,10 @@ def _passage(passage: Input, given: dict[str, Any]) -> Any:
         return list(map(Path, given[passage.name]))
     if ("file" in given) == (passage.name in given):
         raise InvalidOption(f"Give either a file or --{passage.name}.")
+    if " " in given.get("file", "") and not Path(given["file"][:250]).expanduser().exists():
+        raise InvalidOption(
+            f'There is no file "{given["file"]:.40}". For raw text, give --{passage.name}.'
+        )
     return Path(given["file"]) if "file" in given else given[passage.name]
 
 

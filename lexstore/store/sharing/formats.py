@@ -18,6 +18,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "archive": Format("lexstore.store.sharing.archive:export_archive", (".lexstore", ".zip")),
+    "lmf": Format("lexstore.wordnet.export:export_lmf", (".xml", ".lmf"), ("wordnet", "lemmas")),
     "pedersen": Format("lexstore.wordnet.counts.export:export_pedersen", (".dat",), ("counts",)),
     "word2vec": Format(
         "lexstore.spaces.vectors.export:export_text", (".txt", ".vec"), ("vectors",)
@@ -28,7 +29,7 @@ FORMATS = {
 }
 # Whoever asks for one of these expects another program to open the file.
 _FOREIGN_SUFFIXES = """
-    .xml .lmf .rdf .owl .ttl .nt .obo .json .jsonl .jsonld .yaml .yml .csv .tsv .tab .xlsx .xls .ods
+    .rdf .owl .ttl .nt .obo .json .jsonl .jsonld .yaml .yml .csv .tsv .tab .xlsx .xls .ods
     .parquet .arrow .feather .npy .npz .mtx .mat .h5 .hdf5 .kv .model .w2v .emb .pkl .pickle .pt
     .safetensors .rds .sql .db .sqlite .conllu .graphml .gml .dot .html .md .pdf .ic
     .gz .bz2 .xz .zst .tar .tgz .7z

@@ -29,3 +29,6 @@ def sanchez(concepts: Concepts) -> Floats:
 
 def _subsumers(concepts: Concepts) -> Array:
     return np.diff(concepts.hierarchy.ancestors.starts)[:-1]
+
+
+METHODS = {"seco": seco, "sanchez": sanchez}
