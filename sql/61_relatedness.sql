@@ -48,7 +48,7 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 10000 AS $$
     WITH used AS (
         SELECT synset_id, count(*), coalesce(
 {% for word_id in ("own.id", "own.stem_id") %}
-            (SELECT array_agg(id) FROM lex_space.word WHERE model_id = request.others[1] AND normalized = (
+            (SELECT array_agg(id) FROM lex_space.word WHERE model_id = request.other_ids[1] AND normalized = (
                 SELECT word FROM lex_wordnet.gloss_word WHERE model_id = request.wordnet_id AND id = {{ word_id }})){{ "," if loop.first }}
 {% endfor %}
         ) AS row_ids
@@ -58,7 +58,7 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 10000 AS $$
     )
     SELECT synset_id, feature_id, sum(count * weight::float8)
     FROM used, unnest(row_ids) AS row_id, LATERAL (
-        SELECT unnest(ids), unnest(weights) FROM lex_space.word_vector WHERE model_id = request.others[1] AND id = row_id
+        SELECT unnest(ids), unnest(weights) FROM lex_space.word_vector WHERE model_id = request.other_ids[1] AND id = row_id
     ) AS cell (feature_id, weight)
     GROUP BY synset_id, feature_id
 $$;

@@ -42,6 +42,16 @@ def _parts_of_speech(details: Mapping[str, Any]) -> str | None:
     return ", ".join(found) or None
 
 
+def set_similarity(answer: Answer) -> Table:
+    if answer.result is None:
+        raise UnknownWord("No member of one set has a score with a member of the other.")
+    given = answer.arguments
+    request = answer.store.request(given.get("measure"), given.get("model"), lang=given.get("lang"))
+    return Table(
+        ["measure", "score", "model"], [[request.measure.name, answer.result, request.label]]
+    )
+
+
 def compare(answer: Answer) -> Table:
     if answer.result is None:
         raise InvalidOption("One of the texts has no content word to match.")
@@ -66,6 +76,8 @@ def overlap(answer: Answer) -> Table:
 
 def place(answer: Answer) -> Table:
     table = plain(answer)
+    if "neighbors" not in table.columns:
+        return table
     at = table.columns.index("neighbors")
     shortened = [(*row[:at], row[at][:_NEIGHBORS_SHOWN], *row[at + 1 :]) for row in table.rows]
     return replace(table, for_people=lambda: show(replace(table, rows=shortened)))
