@@ -10,6 +10,7 @@ __all__ = ["Answer", "of_evaluation", "of_query"]
 
 _OF_QUERIES: dict[str, Callable[..., Table]] = {
     "compare": queries.compare,
+    "set-similarity": queries.set_similarity,
     "lookup": lookup.lookup,
     "overlap": queries.overlap,
     "place": queries.place,
