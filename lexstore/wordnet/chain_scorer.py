@@ -80,5 +80,5 @@ def _read_links(catalog: Catalog, wordnet: Model) -> dict[str, Ragged]:
     for direction, relations in DIRECTIONS.items():
         chosen = np.array([kind in relations for kind in kinds], bool)
         ends = sources[chosen].astype(np.int64), targets[chosen].astype(np.int64)
-        links[direction] = Ragged.of_sets(*ends, wordnet.details["synsets"], np.int64)
+        links[direction] = Ragged.of_sets(*ends, wordnet.details["synsets"], np.int32)
     return links

@@ -163,6 +163,7 @@ class Annotator:
 
     def _guessed(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[Chances]]:
         numbers: dict[str, int] = {}
+        as_written = [form for forms in sentences for form in forms]
         sentences = list(
             map(self._in_usual_case if self._is_english else _with_elisions, sentences)
         )
@@ -170,6 +171,10 @@ class Annotator:
         if self._is_english:
             words, lengths = list(map(self._features, numbers)), list(map(len, sentences))
             chances = tagger.english_tagger().chances(words, np.array(tokens), np.array(lengths))
+            spellings = np.array(list(numbers), object)[tokens]
+            lowered = np.flatnonzero(spellings != np.array(as_written, object))
+            chances[lowered, _COLUMN["n"]] += chances[lowered, _COLUMN["NAME"]]
+            chances[lowered, _COLUMN["NAME"]] = 0
             rows = (row.tolist() for row in chances)
         else:
             words_alone = self._without_context(list(numbers))

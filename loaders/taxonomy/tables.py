@@ -232,6 +232,8 @@ class _Reader:
         for concept, cell, line in parents:
             is_one = cell in self._concepts or normalize(cell) in by_label
             for parent in [cell] if is_one else _SEVERAL.split(cell):
+                if parent not in self._concepts and is_number(parent):
+                    parent = parent.removesuffix(".0")  # as pandas saves a column with gaps
                 if parent not in self._concepts:
                     named = by_label.get(normalize(parent), [])
                     if len(named) == 1:
@@ -243,6 +245,12 @@ class _Reader:
                         by_label[normalize(parent)] = [self._concepts[parent]]
                 if parent != concept.id:  # some tables make a root its own parent
                     concept.links.append(Link("hypernym", parent, line))
+        shared = [x.id for x in self._concepts.values() if len({y.target for y in x.links}) > 1]
+        if shared and not has_ids:
+            say(
+                f"A label under several parents is one concept here: {', '.join(shared[:5])}. "
+                "To keep such labels apart, give ids or paths."
+            )
         return self._taxonomy
 
 

@@ -45,7 +45,8 @@ def test_dangling_targets_and_cycles_are_reported_with_their_lines(load, capsys)
     problems = load(lmf(faulty)).details["problems"]
     assert problems == [
         "line 14: the hypernym toy-00000077-n is missing, so it was left out",
-        "line 14: a cycle of hypernyms runs through toy-00000001-n, toy-00000002-n, toy-00000003-n",
+        "line 14: a cycle of hypernyms runs through toy-00000001-n, toy-00000002-n, toy-00000003-n"
+        " (lines 14, 15, 16)",
     ]
     assert problems[0] in capsys.readouterr().err
 

@@ -27,9 +27,11 @@ def test_a_reader_can_use_every_view_and_measure(group):
     sizes = {view: reader.sql(f"SELECT count(*) FROM {view}")[0][0] for view in views(reader)}
     assert (sizes["lex.synsets"], sizes["lex_default.features"]) == (10, 5)
     for (measure,) in reader.sql("SELECT name FROM lex.measures WHERE model_kind <> 'links'"):
-        pair = ("a", "b") if "space" in reader.model_label(measure) else ("hill", "coast")
-        assert reader.explain(*pair, measure).status == "ok"
-        assert reader.sql("SELECT * FROM lex.nearest(%s, %s)", [pair[0], measure])
+        pair = ("a", "b") if reader.model_label(measure) == "space" else ("hill", "coast")
+        has_scores = measure != "gloss_vector"  # the space has no word of the definitions
+        assert reader.explain(*pair, measure).status == ("ok" if has_scores else "undefined")
+        nearest = reader.sql("SELECT * FROM lex.nearest(%s, %s)", [pair[0], measure])
+        assert bool(nearest) == has_scores
     assert reader.wordnet().synsets("geese")[0].name == "goose.n.01"
     assert reader.sql("SELECT count(*) FROM lex.disambiguate('mound', 'a pitcher')") == [(2,)]
     assert reader.check() == []

@@ -102,8 +102,8 @@ def test_an_import_as_private_hides_the_same_version(group, tmp_path):
 
 
 def test_an_export_to_another_format_is_refused(group, tmp_path):
-    with pytest.raises(InvalidOption, match=r"writes no \.xml"):
-        group.reader.export("toy", tmp_path / "toy.xml")
+    with pytest.raises(InvalidOption, match=r"writes no \.json"):
+        group.reader.export("toy", tmp_path / "toy.json")
     assert list(tmp_path.iterdir()) == []
 
 

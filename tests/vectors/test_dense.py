@@ -31,7 +31,7 @@ def test_both_engines_equal_scipy(store, measure):
             scores(store, a, b, measure, "dense"), expected.ravel(), atol=1e-5
         )
     np.testing.assert_allclose(store.matrix(WORDS, None, measure, "dense"), expected, atol=1e-5)
-    best = dict(ranking(WORDS, expected, "w1", measure, 20))
+    best = dict(ranking(WORDS, expected, "w1", measure, 20, dict.fromkeys(WORDS, 1)))
     in_sql = store.sql("SELECT word, score FROM lex.nearest('w1', %s, 'dense', k => 20)", [measure])
     for found in (in_sql, store.nearest("w1", measure, "dense", k=20)):
         assert list(dict(found)) == list(best)

@@ -92,3 +92,18 @@ def test_a_long_text_is_read_in_parts_that_lose_no_word(store, monkeypatch):
     monkeypatch.setattr(disambiguator, "_TOKENS_AT_ONCE", 25)
     assert [(each.start, each.lemma) for each in store.disambiguate(text)] == whole
     assert len(whole) == 200
+
+
+@pytest.mark.parametrize(
+    "text", ["Apple Banana Cherry", "Apple, Banana, Cherry", "APPLE, BANANA AND CHERRY"]
+)
+def test_capitals_in_a_list_make_no_names(store, text):
+    assert [each.lemma for each in store.disambiguate(text)] == ["apple", "banana", "cherry"]
+
+
+def test_a_common_word_in_lower_case_is_no_place(store):
+    assert store.disambiguate("We ate turkey.")[-1].synset not in ("turkey.n.02", None)
+
+
+def test_a_negation_counts_without_its_apostrophe(store):
+    assert store.text_similarity("I dont like dogs", "I don't like dogs") == 1
