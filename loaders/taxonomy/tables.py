@@ -245,8 +245,8 @@ class _Reader:
                         by_label[normalize(parent)] = [self._concepts[parent]]
                 if parent != concept.id:  # some tables make a root its own parent
                     concept.links.append(Link("hypernym", parent, line))
-        shared = [x.id for x in self._concepts.values() if len({y.target for y in x.links}) > 1]
-        if shared and not has_ids:
+        labelled = () if has_ids else self._concepts.values()
+        if shared := [x.id for x in labelled if len({link.target for link in x.links}) > 1]:
             say(
                 f"A label under several parents is one concept here: {', '.join(shared[:5])}. "
                 "To keep such labels apart, give ids or paths."

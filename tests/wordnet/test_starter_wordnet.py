@@ -18,7 +18,7 @@ FORMS = {
     ("attorneys_general", "n"): ["attorney general"],
     ("looked up", "v"): ["look up"],
     ("running away", "v"): ["run away"],
-    ("ice-creams", None): ["ice cream", "icecream"],
+    ("ice-creams", None): ["icecream", "ice cream"],
     ("oct.", None): ["oct"],
 }
 
