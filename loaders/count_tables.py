@@ -1,6 +1,7 @@
 """Reads counts from a table: of concepts with their counts, or of items with their concepts."""
 
 import re
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -38,7 +39,7 @@ def find_columns(
     """A heading or a number for each role, or None if this is no table of counts."""
     patterns = _HEADINGS | {role: re.escape(heading_key(x)) for role, x in named.items()}
     header, rows = sample_below(reopen(), patterns)
-    width = len(rows[-1].cells) if rows else 0
+    width = statistics.mode(len(row.cells) for row in rows) if rows else 0
     if header and len(header.cells) < width:
         header = None
     found = roles_in(header.cells, patterns) if header else {}

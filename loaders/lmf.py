@@ -141,6 +141,12 @@ class _Reader:
                 self.contents.language = attributes["language"]
                 self.contents.licence = attributes.get("license") or None
                 self.is_own = attributes.get("dc:format") == OWN_LMF
+                if self.is_own:
+                    del self.handlers["Form"]
+                    forms = json.loads(attributes.get("dc:relation", "[]"))
+                    self.contents.irregular_forms = [
+                        IrregularForm(str(form), str(pos), str(base)) for form, pos, base in forms
+                    ]
                 self.contents.is_taxonomy = attributes.get("dc:type") == "taxonomy"
             elif self.wanted:  # its senses may belong to this lexicon's synsets
                 self.handlers = {name: getattr(self, name) for name in _SYNSET_ELEMENTS}
@@ -370,9 +376,10 @@ class _Reader:
             elif source in places:
                 dangling(kind, target, line)
         # Some files state the hierarchy in one direction only. Repeats are dropped on storing.
-        relations += [
-            (b, a, INVERSES[k], None, None) for a, b, k, _, _ in relations if k in INVERSES
-        ]
+        if not self.is_own:
+            relations += [
+                (b, a, INVERSES[k], None, None) for a, b, k, _, _ in relations if k in INVERSES
+            ]
         for (entry, *_), kind, target, line in self.sense_relations:
             if entry.synset >= 0 and (other := senses.get(target)):
                 relations.append((entry.synset, other.synset, kind, entry.lemma, other.lemma))

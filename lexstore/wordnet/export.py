@@ -74,6 +74,8 @@ class _Writer:
             "version": model.version,
             "dc:format": OWN_LMF,
             "dc:type": "taxonomy" if contents.is_taxonomy else None,
+            # Form elements cannot keep their order, nor those whose base is no lemma.
+            "dc:relation": json.dumps(contents.irregular_forms),
         }
         yield _tag("Lexicon", attributes)
         yield from self._entries()
