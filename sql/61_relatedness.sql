@@ -92,9 +92,7 @@ CREATE OR REPLACE FUNCTION lex_measure.{{ engine }}_explain(request lex_measure.
 RETURNS lex_measure.explanation
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} SET jit = off AS $$
 DECLARE
-    missing lex_measure.explanation := lex_measure.missing_word(request, a, b);
-    ids_a integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, a));
-    ids_b integer[] := lex_measure.glossed(request, lex_measure.ids_b(request, b));
+    {{ glossed_senses }}
     best record;
 BEGIN
     IF missing.status IS NOT NULL THEN

@@ -1,9 +1,5 @@
 -- The verbs that serve every measure. Each hands the request to its engine's function.
 
-{% set options = "measure text DEFAULT NULL, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
-    pos_b text DEFAULT NULL, lang_b text DEFAULT NULL, exact boolean DEFAULT false" %}
-{% set passed = "measure, model, pos, lang, pos_b, lang_b, exact" %}
-
 {% macro dispatch(verb, arguments) -%}
 CASE request.engine
 {% for engine in engines %}

@@ -1,10 +1,6 @@
 -- The similarity of two sets, from the scores of their members. lexstore.scoring.sets does the same.
 
-{% set options = "measure text DEFAULT NULL, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
-    pos_b text DEFAULT NULL, lang_b text DEFAULT NULL, exact boolean DEFAULT false, combine text DEFAULT 'best_match'" %}
-{% set passed = "measure, model, pos, lang, pos_b, lang_b, exact" %}
-
-CREATE OR REPLACE FUNCTION lex.set_similarity(a text[], b text[], {{ options }})
+CREATE OR REPLACE FUNCTION lex.set_similarity(a text[], b text[], {{ options }}, combine text DEFAULT 'best_match')
 RETURNS double precision
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 50000 {{ as_owner }} SET jit = off AS $$
 DECLARE
@@ -32,7 +28,7 @@ COMMENT ON FUNCTION lex.set_similarity IS
     'How alike two sets of words or concepts are. Combine by best_match, max or mean. A member with no score is left out.';
 
 -- An array's rows must all be as long, so a list of sets is JSON.
-CREATE OR REPLACE FUNCTION lex.set_similarities(a jsonb, b jsonb, {{ options }})
+CREATE OR REPLACE FUNCTION lex.set_similarities(a jsonb, b jsonb, {{ options }}, combine text DEFAULT 'best_match')
 RETURNS TABLE (i bigint, score double precision)
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 BEGIN

@@ -79,3 +79,15 @@ coalesce((SELECT true FROM lex_wordnet.relation
 {% macro space_rows(side, term) -%}
 lex_measure.space_rows(space, request.wordnet_id, {{ term }}, request.pos_{{ side }}, request.keys_{{ side }}, request.exact)
 {%- endmacro %}
+
+{# The options that every verb takes, as parameters and as arguments. #}
+{% set options = "measure text DEFAULT NULL, model text DEFAULT NULL, pos text DEFAULT NULL, lang text DEFAULT NULL,
+    pos_b text DEFAULT NULL, lang_b text DEFAULT NULL, exact boolean DEFAULT false" %}
+{% set passed = "measure, model, pos, lang, pos_b, lang_b, exact" %}
+
+{# The variables with which an explanation over glossed synsets starts. #}
+{% set glossed_senses -%}
+missing lex_measure.explanation := lex_measure.missing_word(request, a, b);
+    ids_a integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, a));
+    ids_b integer[] := lex_measure.glossed(request, lex_measure.ids_b(request, b));
+{%- endset %}
