@@ -1,22 +1,15 @@
 """Counts a wordnet's concepts in a corpus."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-import numpy as np
-
-from lexstore.base.arrays import Ragged
-from lexstore.base.words import normalize
 from lexstore.corpus.files import describe_corpus
-from lexstore.corpus.options import Corpus, Format, TextColumn
-from lexstore.corpus.reader import CorpusReader, whole_sentences
-from lexstore.corpus.stop_words import ENGLISH, stop_list
-from lexstore.corpus.tokens import Token
+from lexstore.corpus.opened import OpenCorpus
+from lexstore.corpus.options import Format, TextColumn
 from lexstore.errors import BadFile, check_choice
 from lexstore.files.sources import open_source
 from lexstore.files.streams import Input, Stream
@@ -25,19 +18,14 @@ from lexstore.scoring.request import Options, find_request
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.wordnet.counts.concepts import CREDITS, Concepts
+from lexstore.wordnet.counts.corpus import Multiword, StopWords, count_words, left_out
 from lexstore.wordnet.lexicon import Lexicon
 
 from .count_tables import Counted, find_columns, read_counts
 from .inputs import Query, Rows, chosen_input
 
-_RUN_TOKENS = 1_000_000
 _HEAD_BYTES = 1 << 16
 _NO_TABLE = re.compile(r"^nltk:|\.(zip|tar|tgz|conllu|jsonl?|html?|xml)\b", re.IGNORECASE)
-
-
-class _Tally(NamedTuple):
-    tokens: list[tuple[Token, int]]  # each distinct token outside a multiword lemma
-    phrases: Counter[tuple[str, str]]  # each multiword lemma, with its words' parts of speech
 
 
 def load_counts(
@@ -63,10 +51,8 @@ def load_counts(
         "How a word's count reaches its senses: split evenly, to each in full, or once to every "
         "concept that covers any of them. Else split, or once for a table of items.",
     ] = None,
-    stop_words: Annotated[
-        str | None, "Words to leave out of untagged text: a file, a language, or none."
-    ] = None,
-    multiword: Annotated[bool, "Count lemmas such as `ice cream` as one word."] = True,
+    stop_words: StopWords = None,
+    multiword: Multiword = True,
     format: Format = None,
     text_column: TextColumn = None,
     encoding: Encoding = "utf-8",
@@ -80,9 +66,7 @@ def load_counts(
     catalog = store.catalog
     request = find_request(catalog, Options("path", wordnet, lang=lang))
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
-    stops = ENGLISH if lexicon.model.language == "en" else frozenset()
-    if stop_words:
-        stops = frozenset() if stop_words == "none" else stop_list(stop_words, encoding)
+    stops = left_out(stop_words, lexicon, encoding)
     options = {
         "lang": lang,
         "stop_words": stop_words,
@@ -100,8 +84,8 @@ def load_counts(
         if named or not (text_column or format not in (None, "csv")):
             table = _read_table(inputs, lexicon, named, encoding)
         if table is None:
-            tally = _tally(CorpusReader(format, encoding, text_column), inputs, lexicon, multiword)
-            table = Counted(dict(_by_senses(tally, lexicon, stops)), is_of_items=False)
+            text = OpenCorpus.of_files(inputs, format, encoding, text_column)
+            table = Counted(count_words(text, lexicon, multiword, stops), is_of_items=False)
         found = table.by_senses
         credit = credit or ("once" if table.is_of_items else "split")
         smoothing = float(not table.is_of_items) if smoothing is None else smoothing
@@ -112,10 +96,8 @@ def load_counts(
                 files,
                 f"holds no word of {lexicon.model.name}. Check --wordnet, --lang and --format.",
             )
-        senses, frequencies = Ragged.of(list(found), np.int64), np.array(list(found.values()))
-        draft.details["items" if table.is_of_items else "tokens_counted"] = int(frequencies.sum())
-        concepts = Concepts.of(catalog, lexicon.wordnet)
-        concepts.write_frequencies(draft, senses, frequencies, credit, smoothing)
+        draft.details["items" if table.is_of_items else "tokens_counted"] = int(sum(found.values()))
+        Concepts.of(catalog, lexicon.wordnet).write_found(draft, found, credit, smoothing)
     return draft.model
 
 
@@ -144,69 +126,3 @@ def _read_table(
             "and give --concept-column with --count-column or --item-column.",
         )
     return None
-
-
-def _tally(reader: CorpusReader, corpus: Corpus, lexicon: Lexicon, multiword: bool) -> _Tally:
-    tokens: list[Token] = []
-    words: list[str] = []
-    may_begin: list[bool] = []
-    counts = np.zeros(0, np.int64)
-    phrases: Counter[tuple[str, str]] = Counter()
-    for run in whole_sentences(reader.read(corpus), _RUN_TOKENS):
-        new = [Token.parse(entry) for entry in reader.entries.texts[len(tokens) :]]
-        tokens += new
-        single = np.ones(len(run.entries), bool)
-        if multiword and not any(token.sense_key for token in new):
-            words += [normalize(token.form) for token in tokens[len(words) :]]
-            may_begin += map(lexicon.phrases.may_begin, words[len(may_begin) :])
-            # An empty word in front of each sentence keeps matches inside sentences.
-            breaks = np.flatnonzero(run.begins)
-            places = np.insert(np.arange(len(run.entries)), breaks, -1)
-            entries = np.insert(run.entries, breaks, -1)
-            text = np.array([*words, ""], object)[entries].tolist()
-            starts = np.flatnonzero(np.array([*may_begin, False])[entries]).tolist()
-            for start, stop, term in lexicon.phrases.find(text, starts):
-                parts = [tokens[entry] for entry in entries[start:stop].tolist()]
-                if pos := _phrase_pos(parts, term, lexicon):
-                    phrases[term, pos] += 1
-                    single[places[start:stop]] = False
-        counts = np.pad(counts, (0, len(tokens) - len(counts)))
-        counts += np.bincount(run.entries[single], minlength=len(tokens))
-    return _Tally([each for each in zip(tokens, counts.tolist(), strict=True) if each[1]], phrases)
-
-
-def _phrase_pos(parts: list[Token], term: str, lexicon: Lexicon) -> str:
-    """The parts of speech that a match may have: those of its tagged words, or adverb."""
-    kinds = {pos for _, pos in lexicon.base_forms(term)}
-    if parts[0].tag or parts[0].fine_tag:
-        kinds &= {"r", *(part.pos for part in parts)}
-    return "".join(sorted(kinds))
-
-
-def _by_senses(tally: _Tally, lexicon: Lexicon, stops: frozenset[str]) -> Counter[tuple[int, ...]]:
-    """How often each set of synsets was met."""
-    found: Counter[tuple[int, ...]] = Counter()
-
-    def credit(synsets: list[int], count: int) -> None:
-        if linked := sorted({synset for synset in synsets if synset < lexicon.size}):
-            found[tuple(linked)] += count
-
-    def synsets_of(word: str, pos: str | None, exact: bool = False) -> list[int]:
-        return [lexicon.sense_synsets[sense] for sense in lexicon.index.senses(word, pos, exact)]
-
-    if any(token.sense_key for token, _ in tally.tokens):
-        for token, count in tally.tokens:
-            tagged = map(lexicon.find_synset, token.sense_key.split())
-            credit([synset for synset in tagged if synset is not None], count)
-        return found
-    for token, count in tally.tokens:
-        word = normalize(token.form)
-        if not (token.tag or token.fine_tag):
-            credit([] if word in stops else synsets_of(word, None), count)
-        elif token.pos:
-            by_lemma = synsets_of(normalize(token.lemma), token.pos, exact=True)
-            credit(by_lemma or synsets_of(word, token.pos), count)
-    for (term, kinds), count in tally.phrases.items():
-        if not stops.issuperset(term.split()):
-            credit([each for pos in kinds for each in synsets_of(term, pos, exact=True)], count)
-    return found

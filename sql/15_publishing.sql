@@ -175,6 +175,11 @@ BEGIN
         END IF;
     END LOOP;
 
+    IF new.kind = 'space' THEN
+        given.id := new.id;
+        PERFORM lex_catalog.index_space(given);
+    END IF;
+
     -- With this lock, a change to an ancestor's readers either is seen here or sees this model.
     PERFORM FROM lex_catalog.model
     WHERE id = ANY (lex_catalog.ancestors(new.id)) ORDER BY id FOR SHARE;

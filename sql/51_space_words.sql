@@ -169,6 +169,18 @@ $$;
 COMMENT ON FUNCTION lex.word_features IS
     'A word''s rows of lex.features, with the word matched as lex.similarity matches it.';
 
+-- As spelled, or else in lower case.
+CREATE OR REPLACE FUNCTION lex_measure.feature_id(space integer, typed text) RETURNS integer
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    relation_part pg_catalog.text := coalesce(substring(typed FROM '^[^:]*:'), '');
+BEGIN
+    RETURN (SELECT id FROM lex_space.feature
+            WHERE model_id = space AND feature = ANY (ARRAY[
+                typed, lex.normalize(typed), lower(relation_part) || lex.normalize(substr(typed, length(relation_part) + 1))])
+            ORDER BY feature <> typed, id LIMIT 1);
+END $$;
+
 CREATE OR REPLACE FUNCTION lex.association(
     word text, feature text, model text DEFAULT NULL, pos text DEFAULT NULL
 ) RETURNS double precision
@@ -177,10 +189,7 @@ DECLARE
     request lex_measure.request := lex_measure.resolve('jaccard', model, pos, NULL, NULL, NULL, false);
     space integer := lex_measure.space_id(request.model_id);
     rows integer[] := ({{ space_rows("a", "word") }}).ids;
-    column_id integer := (
-        SELECT id FROM lex_space.feature AS known
-        WHERE model_id = space AND known.feature IN (association.feature, lex.normalize(association.feature))
-        ORDER BY known.feature <> association.feature LIMIT 1);
+    column_id integer := lex_measure.feature_id(space, feature);
 BEGIN
     RETURN CASE WHEN rows <> '{}' AND column_id IS NOT NULL THEN coalesce(
         (SELECT max(weights[array_position(ids, column_id)])
@@ -211,7 +220,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
             ranked AS (part ORDER BY
                        -- The word itself and the function words around it tell nothing.
                        by = 'salience' AND (feature = cell.word OR CASE WHEN reverse THEN cell.word ELSE feature END
-                           = ANY ({{ ("{" ~ stop_words | sort | join(",") ~ "}") | literal }})),
+                           = ANY ({{ text_array(stop_words | sort) }})),
                        lex_measure.prominence(by, count, weight) DESC, count DESC,
                        feature COLLATE "C", cell.word COLLATE "C")
     ) AS cell

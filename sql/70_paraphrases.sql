@@ -105,36 +105,71 @@ BEGIN
             ORDER BY frequency * 3 < max(frequency) OVER (), array_position(spellings, pattern) LIMIT 1);
 END $$;
 
-CREATE OR REPLACE FUNCTION lex.paraphrases(pattern text, model text DEFAULT NULL, k integer DEFAULT 20)
-RETURNS TABLE (
+{% call view(
+    "entailments", "What a pattern seems to say of its object alone, as X kill Y does by Y die. Indexed by pattern.",
+    model="The paraphrases model.",
+    pattern="A verb with its subject and object, or its passive.",
+    entailed="A pattern with one of its slots.",
+    score="The geometric mean of that slot's lin_features and 0.04, which stands for the other slot.",
+    precision="How much of the slot's use the entailed pattern covers.",
+    recall="How much of the entailed pattern's use the slot covers.",
+    shared="The words that best mark both."
+) %}
+SELECT model.name AS model, pattern.pattern, lex_paraphrase.oriented(rule.pattern, slot_id % 2 = 1) AS entailed,
+       score::float8 AS score, precision::float8 AS precision, recall::float8 AS recall, shared
+FROM lex_catalog.model
+JOIN lex_paraphrase.pattern ON pattern.model_id = model.id
+JOIN lex_paraphrase.entailment AS rule ON rule.model_id = model.id AND slot_id BETWEEN 2 * pattern.id AND 2 * pattern.id + 1
+{% endcall %}
+
+-- In lower case, but for its first x and y.
+CREATE OR REPLACE FUNCTION lex_measure.typed_pattern(pattern text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN regexp_replace(
+    regexp_replace(btrim(replace(lex.normalize(left(pattern, 1000)), '’', ''''), ' .!?,;:"“”'), '(?<=^| )x(?=$| |''s)', 'X'),
+    '(?<=^| )y(?=$| |''s)', 'Y');
+
+CREATE OR REPLACE FUNCTION lex.paraphrases(
+    pattern text, model text DEFAULT NULL, k integer DEFAULT 20, slots integer DEFAULT NULL
+) RETURNS TABLE (
     matched text, rank integer, paraphrase text, score double precision, "precision" double precision,
     recall double precision, direction text, shared_x text[], shared_y text[]
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 10 {{ as_owner }} SET jit = off AS $$
 DECLARE
     chosen lex_catalog.visible := lex_catalog.model_of_kind(model, 'paraphrases');
-    typed text := regexp_replace(
-        regexp_replace(btrim(replace(lex.normalize(left(pattern, 1000)), '’', ''''), ' .!?,;:"“”'), '(?<=^| )x(?=$| |''s)', 'X'),
-        '(?<=^| )y(?=$| |''s)', 'Y');
+    typed text := lex_measure.typed_pattern(pattern);
     swapped boolean := strpos(typed, 'Y') < strpos(typed, 'X');
     stored text;
 BEGIN
     PERFORM lex_measure.check_k(k);
     IF strpos(typed, 'X') = 0 OR strpos(typed, 'Y') = 0 THEN
         {{ fail("InvalidOption", '"%s" is not a pattern. Give one with X and Y, as "X write Y".', "left(pattern, 100)") }};
+    ELSIF slots NOT IN (1, 2) THEN
+        {{ fail("InvalidOption", "A pattern has 1 slot or 2, and not %s.", "slots") }};
     ELSIF typed IS NULL THEN
         RETURN;
     END IF;
     stored := lex_measure.find_pattern(chosen.id, string_to_array(lex_paraphrase.oriented(typed, swapped), ' '));
     RETURN QUERY
-    SELECT lex_paraphrase.oriented(stored, swapped), rule.rank,
+    SELECT lex_paraphrase.oriented(stored, swapped),
+           (row_number() OVER (ORDER BY rule.score DESC, rule.rank, rule.paraphrase))::integer,
            lex_paraphrase.oriented(rule.paraphrase, swapped) COLLATE "default",
            rule.score, rule.precision, rule.recall, rule.direction,
            CASE WHEN swapped THEN rule.shared_y ELSE rule.shared_x END,
            CASE WHEN swapped THEN rule.shared_x ELSE rule.shared_y END
-    FROM lex.paraphrases AS rule
-    WHERE rule.model = chosen.name AND rule.pattern = stored AND rule.rank <= k
-    ORDER BY rule.rank;
+    FROM (
+        SELECT own.rank, own.paraphrase, own.score, own.precision, own.recall, own.direction, own.shared_x, own.shared_y
+        FROM lex.paraphrases AS own
+        WHERE own.model = chosen.name AND own.pattern = stored AND own.rank <= k AND slots IS DISTINCT FROM 1
+        UNION ALL
+        SELECT NULL, entailed, own.score, own.precision, own.recall, 'broader',
+               CASE WHEN starts_with(entailed, 'X') THEN shared ELSE '{}' END,
+               CASE WHEN starts_with(entailed, 'Y') THEN shared ELSE '{}' END
+        FROM lex.entailments AS own
+        WHERE own.model = chosen.name AND own.pattern = stored AND slots IS DISTINCT FROM 2
+    ) AS rule
+    ORDER BY 2 LIMIT k;
 END $$;
 COMMENT ON FUNCTION lex.paraphrases IS
-    'A pattern''s best k rows of lex.paraphrases. It may be inflected, and have Y before X.';
+    'A pattern''s best k rows of lex.paraphrases and lex.entailments, or with slots those of one. It may be inflected, and have Y before X.';

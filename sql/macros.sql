@@ -91,3 +91,8 @@ missing lex_measure.explanation := lex_measure.missing_word(request, a, b);
     ids_a integer[] := lex_measure.glossed(request, lex_measure.ids_a(request, a));
     ids_b integer[] := lex_measure.glossed(request, lex_measure.ids_b(request, b));
 {%- endset %}
+
+{# Strings as an SQL array. #}
+{% macro text_array(strings) -%}
+{{ ('{"' ~ strings | join('","') ~ '"}') | literal }}::pg_catalog.text[]
+{%- endmacro %}

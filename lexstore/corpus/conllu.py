@@ -1,7 +1,7 @@
 """Reads CoNLL-U, a block of lines at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -10,8 +10,10 @@ from lexstore.base.arrays import Array
 from lexstore.base.numbering import Numbering
 from lexstore.files.sources import MAX_LINE_LENGTH, Source
 
+from .conllu_text import Lines, document_metadata, written
 from .plain import Blocks
 from .tokens import DOCUMENT, PARAGRAPH, SENTENCE, Run
+from .written import Spellings
 
 _NAMES = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _COLUMNS = len(_NAMES)
@@ -25,37 +27,46 @@ _TRAILING_SPACE = re.compile(r"^[ \t]+$", re.MULTILINE)
 class ConlluReader:
     """Multiword ranges and empty nodes are passed over: the words themselves follow them."""
 
-    def __init__(self, entries: Numbering, relations: Numbering, names: list[str]) -> None:
-        self._entries, self._relations, self._names = entries, relations, names
+    def __init__(
+        self,
+        entries: Numbering,
+        relations: Numbering,
+        note_document: Callable[[str, dict[str, str]], None],
+        spellings: Spellings | None,
+    ) -> None:
+        """With `spellings`, runs say how their tokens are written."""
+        self._entries, self._relations = entries, relations
+        self._note_document, self._spellings = note_document, spellings
+        self.contractions: dict[str, list[str]] = {}
         self._indices = Numbering()  # the spellings in the ID and HEAD columns
         self._values = np.zeros(0, np.int32)
 
     def runs(self, source: Source, blocks: Blocks) -> Iterator[Run]:
-        level, name, documents = DOCUMENT, "", 0
+        waiting: list[bytes] = [b"# newdoc"]
+        documents = 0
         for first_line, text in _whole_sentences(source, _in_ten_columns(source, blocks)):
-            data = text.encode()
-            run, lines, comments = self._words(source, first_line, data)
+            run, lines = self._words(source, first_line, text.encode())
+            if self._spellings:
+                pieces = written(run, lines, self._spellings, self.contractions)
+                run = run._replace(written=pieces)
             # What each comment announces holds for the next word, which may be in the next block.
-            marks = {0: (level, name)} if level else {}
-            for word, comment in zip(
-                np.searchsorted(lines, list(comments)).tolist(), comments.values(), strict=True
-            ):
-                if document := _NEW_DOCUMENT.match(comment):
-                    marks[word] = DOCUMENT, (document[1] or b"").decode().strip()
-                elif _NEW_PARAGRAPH.match(comment):
-                    marks.setdefault(word, (PARAGRAPH, ""))
-            level, name = marks.pop(len(lines), (0, ""))
-            for word, (begun, title) in marks.items():
-                run.begins[word] = begun
-                if begun == DOCUMENT:
-                    documents += 1
-                    self._names.append(title or f"{source.name}#{documents}")
+            above = {0: waiting}
+            words = np.searchsorted(lines.words, list(lines.comments)).tolist()
+            for word, comment in zip(words, lines.comments.values(), strict=True):
+                above.setdefault(word, []).append(comment)
+            waiting = above.pop(len(lines.words), [])
+            for word, comments in above.items():
+                if openings := list(filter(None, map(_NEW_DOCUMENT.match, comments))):
+                    run.begins[word], documents = DOCUMENT, documents + 1
+                    titles = [each[1].decode().strip() for each in openings if each[1]]
+                    title = titles[-1] if titles else ""
+                    name = title or f"{source.name}#{documents}"
+                    self._note_document(name, document_metadata(comments))
+                elif any(map(_NEW_PARAGRAPH.match, comments)):
+                    run.begins[word] = PARAGRAPH
             yield run
 
-    def _words(
-        self, source: Source, first_line: int, data: bytes
-    ) -> tuple[Run, Array, dict[int, bytes]]:
-        """The words, the line that each is on, and the comments that may start something."""
+    def _words(self, source: Source, first_line: int, data: bytes) -> tuple[Run, Lines]:
         codes = np.frombuffer(data, np.uint8)
         stops = np.flatnonzero(codes - 9 < 2)  # the tab or line feed after each field
         last_fields = np.flatnonzero(codes[stops] == ord("\n"))
@@ -77,6 +88,7 @@ class ConlluReader:
         )
         ids = self._numbers(data, starts[lines], stops[fields])
         refuse((ids < _NOT_A_WORD) | (ids == 0), "the ID is not a number, a range or a decimal")
+        others = lines[ids < 0]
         lines, fields, ids = (each[ids > 0] for each in (lines, fields, ids))
         refuse((ids != 1) & (np.diff(ids, prepend=0) != 1), "the ID does not follow the one before")
         refuse(stops[fields] + 1 == stops[fields + 1], "the FORM is empty")
@@ -97,7 +109,8 @@ class ConlluReader:
         spans = zip(
             comments.tolist(), starts[comments].tolist(), ends[comments].tolist(), strict=True
         )
-        return run, lines, {line: data[start:end] for line, start, end in spans}
+        texts = {line: data[start:end] for line, start, end in spans}
+        return run, Lines(data, starts, ends, lines, others, texts)
 
     def _numbers(self, data: bytes, starts: Array, ends: Array) -> Array:
         spellings = self._indices.of_spans(data, starts, ends)

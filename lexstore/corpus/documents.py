@@ -32,6 +32,7 @@ class Sentence(NamedTuple):
     offsets: list[int | None]  # among the characters of a string, a record or a raw file
     begins_paragraph: bool
     document: int  # its number, from 0
+    position: int | None = None  # of its first token, in a stored corpus
 
     def span(self, first: int, stop: int) -> tuple[int, int] | None:
         """Where these tokens start and end in raw text."""
@@ -96,10 +97,14 @@ class SentenceMaker:
                 [None] * size if run.offsets is None else run.offsets.tolist(),
             ]
             bounds = pairwise([*starts.tolist(), size])
-            for (start, stop), level in zip(bounds, run.begins[starts].tolist(), strict=True):
+            levels = run.begins[starts].tolist()
+            firsts = (
+                [None] * len(starts) if run.positions is None else run.positions[starts].tolist()
+            )
+            for (start, stop), level, position in zip(bounds, levels, firsts, strict=True):
                 self._document += level == DOCUMENT
                 lists = (column[start:stop] for column in columns)
-                yield Sentence._make([*lists, level >= PARAGRAPH, self._document])
+                yield Sentence._make([*lists, level >= PARAGRAPH, self._document, position])
 
 
 def _fields(entry: str) -> tuple[str | None, ...]:

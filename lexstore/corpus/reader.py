@@ -13,14 +13,19 @@ from .files import Content, corpus_sources
 from .formats import BY_SUFFIX, WRAPPED
 from .options import FORMATS, Corpus
 from .plain import DOCUMENT_MARK, TagSplitter, TextSplitter, chunk_runs
-from .records import as_blocks, is_table, json_texts, table_texts
+from .records import Record, as_blocks, is_table, json_records, own_name, table_records
 from .semcor import semcor_runs
 from .tokenizer import WHITE_SPACE
 from .tokens import DOCUMENT, Run
+from .written import Spellings
 
 
 class CorpusReader:
-    """The tables that runs refer to grow as the corpus is read. Counting needs no `offsets`."""
+    """The tables that runs refer to grow as the corpus is read.
+
+    Counting needs neither `with_offsets` nor `as_written`, which gives all that a stored corpus
+    keeps: how each token is written, and each document's metadata.
+    """
 
     def __init__(
         self,
@@ -29,6 +34,7 @@ class CorpusReader:
         text_column: str | None = None,
         *,
         with_offsets: bool = False,
+        as_written: bool = False,
     ) -> None:
         if format is not None:
             check_choice("format", format, FORMATS)
@@ -36,24 +42,31 @@ class CorpusReader:
         self.entries = Numbering()  # each distinct token, as `Token.parse` reads it
         self.relations = Numbering()
         self.document_names: list[str] = []
-        self._text = TextSplitter(self.entries, with_offsets)
+        self.document_metadata: list[dict[str, str]] = []
+        self.spellings = Spellings(self.entries) if as_written else None
+        self._file = ""
+        self._text = TextSplitter(self.entries, with_offsets or as_written)
         self._tagged = TagSplitter(self.entries)
-        self._conllu = ConlluReader(self.entries, self.relations, self.document_names)
+        self._conllu = ConlluReader(
+            self.entries, self.relations, self._note_document, self.spellings
+        )
+        self.contractions = self._conllu.contractions
 
     def read(self, corpus: Corpus) -> Iterator[Run]:
         """The corpus in order. A run may end in the middle of a sentence."""
         for source, is_alone in corpus_sources(corpus, self._encoding, self._format):
-            yield from self.read_file(source, is_alone)
+            self._file = source.name
+            runs = self.read_file(source, is_alone)
+            yield from map(self.spellings.with_written, runs) if self.spellings else runs
 
     def read_file(self, source: Source, is_alone: bool) -> Iterator[Run]:
         format = "jsonl" if source.has_documents else self._format or BY_SUFFIX.get(source.suffix)
         if format is None and is_table(source, self._text_column, is_alone):
             format = "csv"
         if format in ("jsonl", "csv"):
-            texts = (json_texts if format == "jsonl" else table_texts)(source, self._text_column)
-            return self._text.runs(
-                as_blocks(self._filled(enumerate(texts, 1), source.name)), WRAPPED
-            )
+            read = json_records if format == "jsonl" else table_records
+            records = enumerate(read(source, self._text_column), 1)
+            return self._of_records((f"{source.name}#{n}", record) for n, record in records)
         content = Content.of_file(source, is_alone, format)
         if content.format == "conllu":
             return self._conllu.runs(source, content.blocks)
@@ -70,25 +83,36 @@ class CorpusReader:
     def read_texts(self, texts: Iterable[str] | Mapping[str, str]) -> Iterator[Run]:
         """Raw texts from memory, a document each, unless one is blank. A mapping names them."""
         named = texts.items() if isinstance(texts, Mapping) else enumerate(texts, 1)
-        return self._text.runs(as_blocks(self._filled(named, "text")), WRAPPED)
+        return self._of_records(
+            (f"text#{name}" if isinstance(name, int) else name, Record(text))
+            for name, text in named
+        )
 
-    def _filled(self, texts: Iterable[tuple[str | int, str]], whole: str) -> Iterator[str]:
-        """The texts that have tokens, whose names it notes. A number is a place in the whole."""
-        for name, text in texts:
-            if text.strip(WHITE_SPACE + DOCUMENT_MARK):
-                self.document_names.append(f"{whole}#{name}" if isinstance(name, int) else name)
-                yield text
+    def _of_records(self, records: Iterable[tuple[str, Record]]) -> Iterator[Run]:
+        def filled() -> Iterator[str]:
+            for name, record in records:
+                if record.text.strip(WHITE_SPACE + DOCUMENT_MARK):
+                    metadata = record.metadata() if self.spellings else {}
+                    self._note_document(own_name(metadata) or name, metadata)
+                    yield record.text
+
+        return self._text.runs(as_blocks(filled()), WRAPPED)
 
     def _named(self, content: Content, runs: Iterable[Run]) -> Iterator[Run]:
         named, name = 0, content.name
         for run in runs:
             begun = named + int(np.count_nonzero(run.begins == DOCUMENT))
-            self.document_names += [
-                f"{name}#{number}" if content.has_many_documents else name
-                for number in range(named + 1, begun + 1)
-            ]
+            for number in range(named + 1, begun + 1):
+                self._note_document(f"{name}#{number}" if content.has_many_documents else name, {})
             named = begun
             yield run
+
+    def _note_document(self, name: str, metadata: dict[str, str]) -> None:
+        self.document_names.append(name)
+        if self.spellings:
+            folder = self._file.rpartition("/")[0]
+            place = {"file": self._file, "folder": folder} if folder else {"file": self._file}
+            self.document_metadata.append(place | metadata)
 
 
 def whole_sentences(runs: Iterable[Run], size: int) -> Iterator[Run]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from lexstore.files.sources import Source
 from lexstore.files.tables import Role, Table
@@ -12,12 +12,41 @@ from .plain import DOCUMENT_MARK
 
 TEXT_COLUMNS = ("text", "content", "body", "sentence")
 
+NAME_COLUMNS = ("id", "doc_id", "document_id", "document", "title")
+
 _BLOCK_SIZE = 1 << 20
 
 
-def json_texts(source: Source, column: str | None) -> Iterator[str]:
+class Record(NamedTuple):
+    text: str
+    others: Iterable[tuple[str, Any]] = ()  # its other fields, to be read once
+
+    def metadata(self) -> dict[str, str]:
+        """Each other field that has a value, as text. An object's fields join its own name."""
+        return dict(_flattened(self.others))
+
+
+def _flattened(fields: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, str]]:
+    for name, value in fields:
+        if isinstance(value, dict):
+            yield from _flattened((f"{name}.{inner}", each) for inner, each in value.items())
+        elif name and value not in (None, "", []):
+            items = value if isinstance(value, list) else [value]
+            yield (
+                name,
+                "|".join(each if isinstance(each, str) else json.dumps(each) for each in items),
+            )
+
+
+def own_name(metadata: dict[str, str]) -> str | None:
+    """What a record's own fields call it."""
+    fields = {name.casefold(): value for name, value in metadata.items()}
+    return next(filter(None, map(fields.get, NAME_COLUMNS)), None)
+
+
+def json_records(source: Source, column: str | None) -> Iterator[Record]:
     names = [name.casefold() for name in ([column] if column else TEXT_COLUMNS)]
-    for line, record in _json_records(source):
+    for line, record in _json_values(source):
         if isinstance(record, str) and line is None:
             record = {names[0]: record}
         if not isinstance(record, dict):
@@ -35,10 +64,12 @@ def json_texts(source: Source, column: str | None) -> Iterator[str]:
                 'does with to_json(orient="records").',
                 line,
             )
-        yield fields[name] or ""
+        yield Record(
+            fields[name] or "", [each for each in record.items() if each[0].casefold() != name]
+        )
 
 
-def _json_records(source: Source) -> Iterator[tuple[int | None, Any]]:
+def _json_values(source: Source) -> Iterator[tuple[int | None, Any]]:
     """A value on each line, or else the items of the one array that the file holds."""
     lines = ((number, text) for number, text in source.lines() if text.strip())
     for number, text in lines:
@@ -62,10 +93,11 @@ def is_table(source: Source, column: str | None, is_alone: bool) -> bool:
     return source.is_sheet or has_heading or (column is not None and is_alone)
 
 
-def table_texts(source: Source, column: str | None) -> Iterator[str]:
+def table_records(source: Source, column: str | None) -> Iterator[Record]:
     table = Table(source, [Role("text", TEXT_COLUMNS, "--text-column", column)])
-    place = table.places["text"]
-    return (cells[place] for _, cells in table)
+    place, headings = table.places["text"], list(table.header or ())
+    headings[place : place + 1] = [""] * bool(headings)
+    return (Record(cells[place], zip(headings, cells, strict=False)) for _, cells in table)
 
 
 def as_blocks(texts: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,6 @@
 """Lists of words that carry grammar rather than meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lexstore.base.languages import family
@@ -36,7 +36,8 @@ _ENGLISH = """
 """
 
 ENGLISH = frozenset(_ENGLISH.split())
-_SNOWBALL_NAMES = {
+_LEAST_SHARE_OF_FUNCTION_WORDS = 0.15
+SNOWBALL_NAMES = {
     "da": "danish",
     "de": "german",
     "es": "spanish",
@@ -74,7 +75,7 @@ def stop_list(name: str | Path, encoding: str = "utf-8") -> frozenset[str]:
 
 def stop_words_among(database: Database, words: Sequence[str], language: str | None) -> set[str]:
     """By the Snowball lists that come with PostgreSQL, so that a store's clients all agree."""
-    if (name := _SNOWBALL_NAMES.get(family(language or ""))) is None:
+    if (name := SNOWBALL_NAMES.get(family(language or ""))) is None:
         return set()
     rows = database.query(
         """SELECT word FROM unnest(%s::text[]) AS word
@@ -82,3 +83,12 @@ def stop_words_among(database: Database, words: Sequence[str], language: str | N
         [[word for word in words if word.replace("'", "").isalpha()], f"pg_catalog.{name}_stem"],
     )
     return {word for (word,) in rows}
+
+
+def likeliest_language(database: Database, shares: Mapping[str, float]) -> str | None:
+    """The one whose function words make up most of a text, given its commonest words' shares."""
+    words = list(shares)
+    found = {code: stop_words_among(database, words, code) for code in SNOWBALL_NAMES}
+    found["en"] = set(ENGLISH.intersection(words))
+    share, code = max((sum(map(shares.__getitem__, each)), code) for code, each in found.items())
+    return code if share >= _LEAST_SHARE_OF_FUNCTION_WORDS else None

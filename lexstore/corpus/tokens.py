@@ -1,6 +1,6 @@
 """What a corpus is made of: each distinct token once, and runs of their numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from .tags import part_of_speech
 SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 3
 
 NO_WORD = -1  # in place of a token's number
+
+BaseForm = Callable[[str, str | None], str]  # from a form and any part of speech to its lemma
 
 
 class Token(NamedTuple):
@@ -43,6 +45,8 @@ class Run(NamedTuple):
     heads: Array | None = None  # how many places further on its head stands; 0 for a root
     relations: Array | None = None  # the number of its relation in the reader's `relations`
     offsets: Array | None = None  # where it starts among the characters of a raw file or record
+    written: Array | None = None  # its text, after any space; "" for the rest of a contraction
+    positions: Array | None = None  # where it is in a stored corpus
 
     @classmethod
     def join(cls, runs: Sequence["Run"]) -> "Run":

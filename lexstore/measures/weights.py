@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from .operators import Number, ln, maximum, minimum, ratio, sqrt
+from .operators import Number, ln, maximum, minimum, ratio, sqrt, where
 
 DEFAULT_WEIGHT = "ppmi_smoothed"
 SMOOTHING = 0.75
@@ -20,6 +20,7 @@ class Cell(Protocol):
     smoothed_total: Number
     word_relation_total: Number  # the sums of its row and of the table, within its relation
     relation_total: Number
+    collocate_total: Number  # the sum of the columns that have the feature's word, in any relation
     word_frequency: Number  # in the corpus, of the word and of the word in the feature
     feature_frequency: Number
     tokens: Number
@@ -118,3 +119,34 @@ def ttest(cell: Cell) -> Number:
     """The t-test statistic against independence (Curran and Moens 2002)."""
     expected = ratio(cell.word_total, cell.total) * ratio(cell.feature_total, cell.total)
     return ratio(ratio(cell.observed, cell.total) - expected, sqrt(expected))
+
+
+def log_dice(observed: Number, word_total: Number, collocate_total: Number) -> Number:
+    return 14 + log2(ratio(2 * observed, word_total + collocate_total))
+
+
+@weight
+def logdice(cell: Cell) -> Number:
+    """A collocation's strength, up to 14, whatever the corpus's size (Rychlý 2008)."""
+    return log_dice(cell.observed, cell.word_relation_total, cell.collocate_total)
+
+
+def _surprise(observed: Number, row: Number, column: Number, total: Number) -> Number:
+    return where(observed > 0, observed * ln(ratio(observed * total, row * column)), 0)
+
+
+def g_squared(observed: Number, row: Number, column: Number, total: Number) -> Number:
+    """Of a two-by-two table, given one cell and its sums. Negative under the expectation."""
+    statistic = 2 * (
+        _surprise(observed, row, column, total)
+        + _surprise(row - observed, row, total - column, total)
+        + _surprise(column - observed, total - row, column, total)
+        + _surprise(total - row - column + observed, total - row, total - column, total)
+    )
+    return where(observed * total < row * column, -1, 1) * maximum(statistic, 0)
+
+
+@weight
+def log_likelihood(cell: Cell) -> Number:
+    """G², the log-likelihood ratio against independence (Dunning 1993)."""
+    return g_squared(cell.observed, cell.word_total, cell.feature_total, cell.total)

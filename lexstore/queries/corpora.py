@@ -119,11 +119,14 @@ def paraphrases(
     pattern: Annotated[str, 'Words with X and Y for two nouns, as "X write Y".'],
     model: Annotated[ModelRef | None, "A paraphrases model. Else the default."] = None,
     k: K = 20,
+    slots: Annotated[
+        int | None, 'Only patterns with 2 slots, or with 1, as "Y die" for "X kill Y".'
+    ] = None,
 ) -> Rows[Paraphrase]:
     """Other ways to say a pattern, best first, with the words that both take."""
     name = store.catalog.find(model, "paraphrases").name
-    arguments = [text_of(pattern), name, as_count(k)]
-    rows = store.database.query("SELECT * FROM lex.paraphrases(%s, %s, %s)", arguments)
+    arguments = [text_of(pattern), name, as_count(k), slots]
+    rows = store.database.query("SELECT * FROM lex.paraphrases(%s, %s, %s, %s)", arguments)
 
     def explain() -> None:
         longest = max(normalize(pattern).split(), key=len, default="")

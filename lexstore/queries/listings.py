@@ -1,8 +1,9 @@
 """Queries about the store itself."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from lexstore.parameters import ModelRef, Use
 from lexstore.scoring.query import Record, Rows, query
 from lexstore.scoring.session import Session
 
@@ -50,6 +51,14 @@ class StoredResult(NamedTuple):
     pearson: float | None
 
 
+class Citation(NamedTuple):
+    """A row of `lex.cite`."""
+
+    subject: str
+    reference: str
+    bibtex: str
+
+
 @query(command=False, route="models")
 def catalogue(store: Session) -> Rows[Listing]:
     """The models that this role can see, as a table."""
@@ -67,6 +76,17 @@ def evaluations(store: Session) -> Rows[StoredResult]:
     """The runs that `lexstore evaluate ratings --save` has stored."""
     order = "ORDER BY model, dataset, spearman DESC NULLS LAST"
     return _select(store, StoredResult, f"lex.evaluations {order}")
+
+
+@query(is_in_sql=True)
+def cite(
+    store: Session,
+    model: Annotated[ModelRef | None, "A model. Else the measure's default.", Use.ARGUMENT] = None,
+    measure: Annotated[str | None, "A measure, a weight, or sketch or keywords."] = None,
+) -> Rows[Citation]:
+    """References and BibTeX for a model, all that it was made from, and a measure."""
+    rows = store.database.query("SELECT * FROM lex.cite(%s, %s)", [model, measure])
+    return Rows(Citation, map(Citation._make, rows))
 
 
 def _select(store: Session, record: type[Record], source: str) -> Rows[Record]:

@@ -40,10 +40,11 @@ def as_sequence(terms: Iterable[Any]) -> Sequence[Any]:
     return terms
 
 
-def as_count(k: Any) -> int:
-    """The `k` of a query, from an integer of any type."""
+def as_count(k: Any, name: str = "k") -> int:
+    """The `k` of a query, or another such number, from an integer of any type."""
     if not hasattr(k, "__index__") or k < 0:
-        raise InvalidOption(f"k is the number of answers, and cannot be {k!r}.")
+        meaning = "the number of answers" if name == "k" else "a whole number from 0"
+        raise InvalidOption(f"{name} is {meaning}, and cannot be {k!r}.")
     return min(operator.index(k), _LARGEST_INTEGER)
 
 

@@ -2,18 +2,16 @@
 
 import operator
 import pickle
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from typing import Annotated, Any
 
 from lexstore.base import progress
 from lexstore.base.release import RELEASE
 from lexstore.errors import Error, Unreachable, require_extra
 
-from .shards import THREADS, Workers
+from .shards import THREADS, Workers, in_order
 
 Scheduler = Annotated[str | None, "The address of a Dask scheduler, to work on its cluster."]
 
@@ -52,11 +50,7 @@ def _map(
     futures = (
         client.submit(operator.call, shared, _send(client, item), pure=False) for item in items
     )
-    running = deque(islice(futures, threads + 1))
-    while running:
-        result = running.popleft().result()
-        running.extend(islice(futures, 1))
-        yield result
+    yield from in_order(futures, threads + 1)
 
 
 def _send(client: Any, value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,13 +68,30 @@ class Context(ABC):
         """Name the keys."""
 
 
-def tally(words: Array, keys: Array, rows: int) -> tuple[Matrix, Array]:
-    """Count pairs of a word and a feature's key, as `Context.count` must."""
-    distinct, columns = np.unique(keys, return_inverse=True)
-    cells = words.astype(np.int32), columns.astype(np.int32)
-    return coo_array(
-        (np.ones(len(words), np.int32), cells), (rows, len(distinct))
-    ).tocsr(), distinct
+class Instances(NamedTuple):
+    """Each time that a word has a feature."""
+
+    rows: Array
+    keys: Array
+    tokens: Array  # where the word is in the shard
+
+    @classmethod
+    def joined(cls, parts: Iterable["Instances"]) -> "Instances":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class ListedContext(Context):
+    """One that is counted by listing its instances."""
+
+    @abstractmethod
+    def instances(self, shard: Shard) -> Instances: ...
+
+    def count(self, shard: Shard) -> tuple[Matrix, Array]:
+        rows, keys, _ = self.instances(shard)
+        distinct, columns = np.unique(keys, return_inverse=True)
+        cells = rows.astype(np.int32), columns.astype(np.int32)
+        shape = shard.words, len(distinct)
+        return coo_array((np.ones(len(rows), np.int32), cells), shape).tocsr(), distinct
 
 
 def related_words(relations: list[str], ids: Array, words: Selection) -> Features:
@@ -174,7 +192,7 @@ def _count_windows(
 
 
 @dataclass(frozen=True)
-class PositionalWindow(Context):
+class PositionalWindow(ListedContext):
     """A window whose features say where the word stood: `-1:the`, `+2:of`."""
 
     reach: int
@@ -182,18 +200,18 @@ class PositionalWindow(Context):
     def cost(self, run: Run) -> int:
         return 120 * self.reach * len(run.entries)
 
-    def count(self, shard: Shard) -> tuple[Matrix, Array]:
+    def instances(self, shard: Shard) -> Instances:
         words, features, bounds = _placed(shard)
         sentences = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-        rows, keys = [], []
+        tokens, parts = np.flatnonzero(shard.run.entries != NO_WORD).astype(np.int32), []
         for distance in range(1, self.reach + 1):
             left = np.flatnonzero(sentences[:-distance] == sentences[distance:])
             for word, offset in ((left, distance), (left + distance, -distance)):
                 row, column = words[word], features[word + offset].astype(np.int64)
                 kept = (row != NO_WORD) & (column != NO_WORD)
-                rows.append(row[kept])
-                keys.append((offset + self.reach) << 32 | column[kept])
-        return tally(np.concatenate(rows), np.concatenate(keys), shard.words)
+                keys = (offset + self.reach) << 32 | column[kept]
+                parts.append(Instances(row[kept], keys, tokens[word[kept]]))
+        return Instances.joined(parts)
 
     def features(self, keys: Array, labels: Labels) -> Features:
         offsets = [f"{offset:+}" for offset in ((keys >> 32) - self.reach).tolist()]
@@ -201,16 +219,17 @@ class PositionalWindow(Context):
 
 
 @dataclass(frozen=True)
-class Passage(Context):
+class Passage(ListedContext):
     """The paragraph or document that a word is in."""
 
     passage: int
     has_word_features = False
 
-    def count(self, shard: Shard) -> tuple[Matrix, Array]:
+    def instances(self, shard: Shard) -> Instances:
         words = shard.word_ids.take(shard.run.entries)
         passages = np.cumsum(shard.run.begins >= self.passage) + (shard.passages_before - 1)
-        return tally(words[words != NO_WORD], passages[words != NO_WORD], shard.words)
+        tokens = np.flatnonzero(words != NO_WORD)
+        return Instances(words[tokens], passages[tokens], tokens)
 
     def features(self, keys: Array, labels: Labels) -> Features:
         if len(keys) == 1:

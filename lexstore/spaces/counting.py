@@ -9,9 +9,11 @@ from lexstore.base import progress
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import PARAGRAPH, Run
 from lexstore.errors import InvalidOption
+from lexstore.storage.catalog.draft import Draft
 
-from .contexts import Context, Labels, Shard, Window
+from .contexts import Context, Labels, ListedContext, Shard, Window
 from .counts import FeatureTable, ShardedCounts
+from .evidence import write_instances, write_occurrences
 from .shards import Kept, Workspace
 from .vocabulary import Vocabulary, WordRules
 
@@ -27,9 +29,17 @@ class _KeptRun(NamedTuple):
 
 
 def count_corpus(
-    reader: CorpusReader, runs: Iterable[Run], rules: WordRules, context: Context, space: Workspace
+    reader: CorpusReader,
+    runs: Iterable[Run],
+    rules: WordRules,
+    context: Context,
+    space: Workspace,
+    evidence_in: Draft | None = None,
 ) -> FeatureTable:
-    """Count the runs that `reader` gives. The result does not depend on how they are sharded."""
+    """Count the runs that `reader` gives. The result does not depend on how they are sharded.
+
+    For a stored corpus, `evidence_in` is given the positions behind the counts.
+    """
     vocabulary = Vocabulary(reader.entries, rules)
     kept, passages = [], [np.zeros(0, np.uint8)]
     for run in whole_sentences(runs, min(_RUN_SIZE, space.bytes_a_worker // 500 + 1)):
@@ -56,6 +66,13 @@ def count_corpus(
             advance(1)
     if not counts.row_totals.any():
         raise InvalidOption("No word of the corpus has a context. Check --context and --min-count.")
+    if evidence_in:
+        with progress.task("Noting where each count is from"):
+            shards = (Shard(run, before, *tables) for run, before in _joined(groups))
+            if isinstance(context, ListedContext):
+                write_instances(evidence_in, context, shards, counts)
+            else:
+                write_occurrences(evidence_in, shards, words, feature_words)
 
     texts = vocabulary.words.texts, reader.relations.texts, reader.document_names
     features = context.features(

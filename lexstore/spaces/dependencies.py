@@ -8,8 +8,7 @@ from lexstore.base.arrays import Array
 from lexstore.corpus.tokens import NO_WORD, Run
 from lexstore.errors import InvalidOption
 
-from .contexts import Context, Features, Labels, Shard, related_words, tally
-from .counts import Matrix
+from .contexts import Features, Instances, Labels, ListedContext, Shard, related_words
 
 # spaCy's English labels, where Universal Dependencies has another name for the same thing.
 _UNIVERSAL_NAMES = {
@@ -33,27 +32,26 @@ def relation_name(label: str) -> str:
 
 
 @dataclass(frozen=True)
-class Dependencies(Context):
+class Dependencies(ListedContext):
     """Each arc counts in both directions. A preposition folds into the relation: `prep_of:tea`."""
 
     def cost(self, run: Run) -> int:
         if run.heads is None:
             raise InvalidOption(
-                "The dependency context needs a parsed corpus in CoNLL-U. Parse the text first, "
-                "or choose another context."
+                "The dependency context needs a parsed corpus. Give CoNLL-U, or store the text "
+                "with `lexstore load corpus --parser spacy:MODEL`, or choose another context."
             )
         return super().cost(run)
 
-    def count(self, shard: Shard) -> tuple[Matrix, Array]:
+    def instances(self, shard: Shard) -> Instances:
         dependents, heads, relations = folded_arcs(shard.run, shard.relations, shard.spelling_ids)
-        entries = shard.run.entries
-        rows, keys = [], []
+        entries, parts = shard.run.entries, []
         for direction, (word, other) in enumerate(((heads, dependents), (dependents, heads))):
             row, column = shard.word_ids[entries[word]], shard.feature_ids[entries[other]]
             kept = (row != NO_WORD) & (column != NO_WORD)
-            rows.append(row[kept])
-            keys.append((2 * relations[kept] + direction) << 32 | column[kept])
-        return tally(np.concatenate(rows), np.concatenate(keys), shard.words)
+            keys = (2 * relations[kept] + direction) << 32 | column[kept]
+            parts.append(Instances(row[kept], keys, word[kept].astype(np.int32)))
+        return Instances.joined(parts)
 
     def features(self, keys: Array, labels: Labels) -> Features:
         kinds, kind_of = np.unique(keys >> 32, return_inverse=True)

@@ -30,15 +30,29 @@ def thread_map(
     work: Callable[[Item], Result], items: Iterable[Item], workers: int = CORES
 ) -> Iterator[Result]:
     """The `Mapper` for one machine. It takes an item only when a thread is free for it."""
-    waiting = iter(items)
     with ThreadPoolExecutor(workers, WORKER_PREFIX) as pool:
-        running: deque[Future[Result]] = deque(
-            pool.submit(work, item) for item in islice(waiting, workers)
-        )
-        while running:
-            result = running.popleft().result()
-            running.extend(pool.submit(work, item) for item in islice(waiting, 1))
-            yield result
+        yield from in_order((pool.submit(work, item) for item in items), workers)
+
+
+def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The `Mapper` for work that holds the GIL. Loky's processes do not run the caller's script."""
+    from loky import ProcessPoolExecutor
+
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    pool = ProcessPoolExecutor(CORES, env=one_thread)
+    try:
+        yield from in_order((pool.submit(work, item) for item in items), 3 * CORES)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def in_order(futures: Iterator[Future[Result]], ahead: int) -> Iterator[Result]:
+    """Their results, with only so many started at a time."""
+    running = deque(islice(futures, ahead))
+    while running:
+        result = running.popleft().result()
+        running.extend(islice(futures, 1))
+        yield result
 
 
 class Workers(NamedTuple):

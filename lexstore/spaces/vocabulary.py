@@ -1,7 +1,7 @@
 """Decides which word each token of a corpus counts as, and which words a space keeps."""
 
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from lexstore.base.words import MAX_WORD_LENGTH, lower_case, normalize
 from lexstore.corpus.phrases import Phrases
 from lexstore.corpus.terms import TermJoiner
 from lexstore.corpus.tokenizer import is_word
-from lexstore.corpus.tokens import NO_WORD, Run, Token
+from lexstore.corpus.tokens import NO_WORD, BaseForm, Run, Token
 from lexstore.errors import InvalidOption
 
 
@@ -22,7 +22,7 @@ class WordRules:
     lower_case: bool = True
     as_written: bool = False  # punctuation counts as words, and spellings are not composed
     use_lemmas: bool = False
-    base_form: Callable[[str, str | None], str] | None = None  # for tokens that have no lemma
+    base_form: BaseForm | None = None  # for tokens that have no lemma
     pos: Collection[str] = ()  # the parts of speech that words may have, if they are told apart
     any_pos_as_feature: bool = False
     stop_words: Collection[str] = ()

@@ -58,6 +58,18 @@ class Weigher:
         return np.bincount(self.relation_of, self.feature_totals).astype(np.float64)
 
     @cached_property
+    def collocate_totals(self) -> Floats:
+        """For each feature, the sum over all that have its word."""
+        numbers: dict[str, int] = {}
+        relations = self.table.relations or [None] * len(self.table.features)
+        collocates = (
+            feature[len(relation) + 1 :] if relation else feature
+            for feature, relation in zip(self.table.features, relations, strict=True)
+        )
+        ids = np.array([numbers.setdefault(each, len(numbers)) for each in collocates])
+        return np.bincount(ids, self.feature_totals).astype(np.float64).take(ids)
+
+    @cached_property
     def word_relation_totals(self) -> Matrix:
         size = len(self.relation_of)
         grouping = csr_array((np.ones(size), self.relation_of, np.arange(size + 1)))
@@ -90,6 +102,10 @@ class _Cells:
         return self._sums.smoothed_totals.take(self._features)
 
     @property
+    def collocate_total(self) -> Floats:
+        return self._sums.collocate_totals.take(self._features)
+
+    @property
     def word_frequency(self) -> Any:
         return np.take(self._sums.table.word_frequencies, self._words)  # type: ignore[arg-type]
 
@@ -103,5 +119,7 @@ class _Cells:
 
     @property
     def word_relation_total(self) -> Any:
+        if self._sums.table.relations is None:
+            return self.word_total
         relations = self._sums.relation_of.take(self._features)
         return self._sums.word_relation_totals[self._words, relations]

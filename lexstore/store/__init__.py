@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lexstore.base.forks import delays_forks
 from lexstore.parameters import File, ModelRef
-from lexstore.queries import corpora, listings, texts, words
+from lexstore.queries import clusters, concordances, corpora, listings, sketches, texts, words
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model, private_readers
 
@@ -34,6 +34,14 @@ class Store(Session):
     paraphrases = corpora.paraphrases
     typed_neighbors = corpora.typed_neighbors
     suggest_hypernyms = corpora.suggest_hypernyms
+    concordance = concordances.concordance
+    metadata = concordances.metadata
+    senses = concordances.senses
+    sketch = sketches.sketch
+    contrast = sketches.contrast
+    keywords = sketches.keywords
+    cluster = clusters.cluster
+    cite = listings.cite
     disambiguate = texts.disambiguate
     text_similarity = texts.text_similarity
     overlaps = texts.overlaps

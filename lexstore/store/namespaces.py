@@ -15,6 +15,9 @@ from lexstore.scoring.session import Session
 if TYPE_CHECKING:
     from lexstore.build.counts import build_counts
     from lexstore.build.lsa import build_lsa
+    from lexstore.build.paraphrases import build_paraphrases
+    from lexstore.build.patterns import build_patterns
+    from lexstore.build.senses import build_senses
     from lexstore.build.space import build_space
     from lexstore.build.thesaurus import build_thesaurus
     from lexstore.build.wsd import build_wsd
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from lexstore.evaluation.thesaurus import evaluate_thesaurus
     from lexstore.evaluation.wsd import evaluate_wsd
     from lexstore.loaders.additions import load_additions
+    from lexstore.loaders.corpus import load_corpus
     from lexstore.loaders.counts import load_counts
     from lexstore.loaders.features import load_features
     from lexstore.loaders.links import load_links
@@ -99,6 +103,7 @@ class Loaders(Namespace):
         wordnet = Bound(load_wordnet)
         taxonomy = Bound(load_taxonomy)
         additions = Bound(load_additions)
+        corpus = Bound(load_corpus)
         lemmas = Bound(load_lemmas)
         ic = Bound(load_ic)
         counts = Bound(load_counts)
@@ -118,12 +123,15 @@ class Builders(Namespace):
 
     @staticmethod
     def paths() -> dict[str, str]:
-        kinds = ("counts", "lsa", "space", "thesaurus", "wsd")
+        kinds = ("counts", "lsa", "paraphrases", "patterns", "senses", "space", "thesaurus", "wsd")
         return {kind: f"lexstore.build.{kind}:build_{kind}" for kind in kinds}
 
     if TYPE_CHECKING:
         counts = Bound(build_counts)
         lsa = Bound(build_lsa)
+        paraphrases = Bound(build_paraphrases)
+        patterns = Bound(build_patterns)
+        senses = Bound(build_senses)
         space = Bound(build_space)
         thesaurus = Bound(build_thesaurus)
         wsd = Bound(build_wsd)

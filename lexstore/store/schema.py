@@ -17,10 +17,11 @@ from psycopg.errors import (
 from lexstore.base import keys, words
 from lexstore.base.languages import macrolanguages
 from lexstore.corpus import tokenizer
-from lexstore.corpus.stop_words import ENGLISH
+from lexstore.corpus.stop_words import ENGLISH, SNOWBALL_NAMES
+from lexstore.corpus.stored import layout
 from lexstore.errors import Error, PermissionDenied
-from lexstore.measures import MEASURES, relatedness, walks
-from lexstore.spaces import matching
+from lexstore.measures import MEASURES, clustering, references, relatedness, walks, weights
+from lexstore.spaces import matching, relations
 from lexstore.storage.database.expressions import to_sql
 from lexstore.storage.database.pool import ERROR_CODES, Database
 from lexstore.storage.database.servers import Connection
@@ -154,6 +155,13 @@ def render_scripts() -> dict[str, str]:
         letter_folds=words.letter_folds(),
         pos_names=words.POS_NAMES,
         stop_words=ENGLISH,
+        snowball_names=SNOWBALL_NAMES,
+        max_word_length=words.MAX_WORD_LENGTH,
+        clustering=clustering,
+        layout=layout,
+        references=references,
+        relations=relations,
+        weights=weights,
         matching=matching,
         key_tags=keys.TAGS,
         macrolanguages=macrolanguages(),

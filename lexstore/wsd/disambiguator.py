@@ -81,6 +81,7 @@ class Disambiguator:
             model = ",".join(each.name for each in parents if each.kind in ("wordnet", "lemmas"))
         request = find_request(catalog, Options("path", model, lang=lang))
         self._catalog, self._models = catalog, (request.wordnet, request.lexicon_a)
+        self.models = [each for each in (*self._models, trained) if each]
         self.inventory = catalog.load(Inventory, *self._models)
         self.label = trained.name if trained else request.label
         self._sharpness = trained.details.get("sharpness", {}).get(self.method, 1) if trained else 1

@@ -139,6 +139,7 @@ class Annotator:
                         answers=[key] if key else (),
                         senses=token.senses,
                         chance=token.chance,
+                        places=range(token.first, token.stop),
                     )
                 )
 

@@ -21,6 +21,7 @@ class Target(NamedTuple):
     answers: Sequence[str] = ()  # the right sense keys or labels, where they are known
     senses: Sequence[int] = ()  # those that it may have, where a tagger has narrowed them down
     chance: float = 1.0  # that the lemma and part of speech are right
+    places: Sequence[int] = ()  # of its words among its sentence's own tokens
 
 
 @dataclass

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from lexstore import BadFile
-from lexstore.corpus.records import table_texts
+from lexstore.corpus.records import table_records
 from lexstore.files.analogies import read_questions
 from lexstore.files.pairs import PairFile
 from lexstore.files.ratings import read_ratings
@@ -37,7 +37,7 @@ def edges(source):
 
 
 def texts(source):
-    return list(table_texts(source, None))
+    return [record.text for record in table_records(source, None)]
 
 
 @pytest.fixture

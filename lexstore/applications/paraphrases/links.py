@@ -75,8 +75,8 @@ class Clauses:
     def __init__(self, run: Run, lemmas: Lemmas) -> None:
         if run.heads is None:
             raise InvalidOption(
-                "Paraphrases need a parsed corpus in CoNLL-U. Parse the text first, with spaCy, "
-                "Stanza or UDPipe."
+                "Paraphrases need a parsed corpus. Give CoNLL-U, or store the text with "
+                "`lexstore load corpus --parser spacy:MODEL`."
             )
         lemmas.catch_up()
         self.lemmas = lemmas.lemmas.values[run.entries]
@@ -87,10 +87,10 @@ class Clauses:
         self._read_arcs(run, lemmas)
         self._lift_copulas()
         self._first_conjuncts = self._find_first_conjuncts()
-        self._is_passive = self._find_passives()
+        self.is_passive = self._find_passives()
         self.links = self._find_links()
 
-        self.words = np.where(self._is_passive, lemmas.forms.values[run.entries], self.lemmas)
+        self.words = np.where(self.is_passive, lemmas.forms.values[run.entries], self.lemmas)
         self.particles = np.zeros(len(self.words), np.int32)
         particles = self._with(_Arc.compound_prt)
         self.particles[self._heads[particles]] = self.lemmas[particles]

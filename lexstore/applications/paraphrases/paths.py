@@ -1,6 +1,6 @@
 """Finds the paths between two nouns, spells them as patterns, and counts what fills their slots."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 
 from lexstore.base import progress
 from lexstore.base.arrays import Array
+from lexstore.base.numbering import GrowingArray
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import Run
 from lexstore.errors import InvalidOption
@@ -42,64 +43,153 @@ class Path(NamedTuple):
     y_role: int
 
 
+class Instances(NamedTuple):
+    """Each time that a stored corpus has a pattern, with the positions of its slots' words."""
+
+    patterns: Array
+    x: Array
+    y: Array
+
+
+class OneSlot(NamedTuple):
+    """Patterns with a subject alone, as "X die", "X is buried" and "X is wife"."""
+
+    patterns: list[str]
+    slots: Matrix
+    instances: Instances
+
+
 class PatternCounts(NamedTuple):
     patterns: list[str]  # the most frequent first
     frequencies: Array
     fillers: list[str]
     slots: Matrix  # row 2i counts the fillers of X in pattern i, and row 2i + 1 those of Y
     forms: list[tuple[str, str]]  # the inflections of the patterns' words, with their lemmas
+    verbs: set[str]  # the words that head a clause with a subject
+    instances: Instances
+    one_slot: OneSlot
+
+
+class _Found(NamedTuple):
+    """A column for each path."""
+
+    fields: Array
+    fillers: Array  # the lemmas in X and Y
+    positions: Array  # of those two words; 0 outside a stored corpus
+
+    @classmethod
+    def of(cls, table: Array, clauses: Clauses, run: Run) -> "_Found":
+        """The table's last two rows are places in the run."""
+        fields, places = np.split(table, [-2])
+        positions = (
+            np.zeros_like(places, np.int8) if run.positions is None else run.positions[places]
+        )
+        return cls(fields.copy(), clauses.lemmas[places], positions)
+
+    @classmethod
+    def joined(cls, parts: list["_Found"]) -> "_Found":
+        return cls(*map(np.hstack, zip(*parts, strict=True)))
 
 
 def count_patterns(reader: CorpusReader, runs: Iterable[Run], min_count: int) -> PatternCounts:
     """Count the runs that `reader` gives, keeping the paths that occur `min_count` times."""
-    lemmas = Lemmas(reader)
-    found = [_paths(Clauses(run, lemmas)) for run in whole_sentences(runs, _RUN_SIZE)]
-    if not found:
+    lemmas, paths, subjects = Lemmas(reader), [], []
+    as_verb = GrowingArray(np.int64)
+    for run in whole_sentences(runs, _RUN_SIZE):
+        clauses = Clauses(run, lemmas)
+        as_verb.count(clauses.words[clauses.links.heads[clauses.links.roles == SUBJECT]])
+        paths.append(_Found.of(_paths(clauses), clauses, run))
+        subjects.append(_Found.of(_lone_subjects(clauses), clauses, run))
+    if not paths:
         raise InvalidOption("The corpus holds no words. Check its path.")
     with progress.task("Counting paths"):
-        table = np.hstack(found)
-        del found
-        if not table.size:
+        found, words = _Found.joined(paths), lemmas.words.texts
+        del paths
+        if not found.fields.size:
             raise InvalidOption(
                 "The corpus has no path between two nouns. Paraphrases need parses: check that "
                 "its UPOS, HEAD and DEPREL columns are filled."
             )
-        _, examples, path_of, counts = np.unique(_keys(table[:-2]), True, True, True)
-        frequent = np.flatnonzero(counts >= min_count)
-        if not len(frequent):
+        texts, patterns = _numbered(
+            found.fields, min_count, lambda path: _spell(Path(*path), words)
+        )
+        if not texts:
             raise InvalidOption(f"No path occurs {min_count} times. Lower --min-count.")
-        words = lemmas.words.texts
-        spelled = [_spell(Path(*path), words) for path in table[:-2, examples[frequent]].T.tolist()]
-
-        # Paths that read alike are one pattern.
-        texts, text_of = np.unique(np.array(spelled, object), return_inverse=True)
-        frequencies = np.bincount(text_of, counts[frequent]).astype(np.int64)
-        order = np.argsort(-frequencies, kind="stable")
-        pattern_of = np.full(len(counts), -1)
-        pattern_of[frequent] = np.argsort(order)[text_of]
-        patterns = pattern_of[path_of]
         kept = patterns >= 0
+        rows = (2 * patterns[kept] + np.array([[0], [1]])).ravel()
+        fillers, columns = np.unique(found.fillers[:, kept].ravel(), return_inverse=True)
+        return PatternCounts(
+            texts,
+            np.bincount(patterns[kept]),
+            [words[filler] for filler in fillers.tolist()],
+            _tally(rows, columns, (2 * len(texts), len(fillers))),
+            _forms(lemmas, texts),
+            {words[each] for each in np.flatnonzero(as_verb.values > 0).tolist()} - {"be"},
+            Instances(patterns[kept], *found.positions[:, kept]),
+            _one_slot(_Found.joined(subjects), min_count, words, fillers),
+        )
 
-        rows = (2 * patterns[kept] + np.array([[0], [1]])).ravel().astype(np.int32)
-        fillers, columns = np.unique(table[-2:, kept].ravel(), return_inverse=True)
-        slots = coo_array((np.ones(len(rows), np.int32), (rows, columns.astype(np.int32)))).tocsr()
-    return PatternCounts(
-        texts[order].tolist(),
-        frequencies[order],
-        [words[filler] for filler in fillers.tolist()],
-        slots,
-        _forms(lemmas, spelled),
+
+def _numbered(
+    fields: Array, min_count: int, spell: Callable[[list[int]], str]
+) -> tuple[list[str], Array]:
+    """The frequent patterns, the commonest first, and each path's number among them or else -1."""
+    _, examples, path_of, counts = np.unique(_keys(fields), True, True, True)
+    frequent = np.flatnonzero(counts >= min_count)
+    spelled = list(map(spell, fields[:, examples[frequent]].T.tolist()))
+    # Paths that read alike are one pattern.
+    texts, text_of = np.unique(np.array(spelled, object), return_inverse=True)
+    order = np.argsort(-np.bincount(text_of, counts[frequent]), kind="stable")
+    pattern_of = np.full(len(counts), -1, np.int32)
+    pattern_of[frequent] = np.argsort(order)[text_of]
+    return texts[order].tolist(), pattern_of[path_of]
+
+
+def _tally(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
+    cells = rows.astype(np.int32), columns.astype(np.int32)
+    return coo_array((np.ones(len(rows), np.int32), cells), shape).tocsr()
+
+
+def _one_slot(found: _Found, min_count: int, words: Sequence[str], fillers: Array) -> OneSlot:
+    """A word that fills no slot of a longer pattern can show no likeness, so is not counted."""
+
+    def spell(fields: list[int]) -> str:
+        has_copula, head, particle = fields
+        return f"X {'is ' * has_copula}{words[head]} {words[particle]}".strip()
+
+    texts, patterns = _numbered(found.fields, min_count, spell)
+    kept, subjects = patterns >= 0, found.fillers[0]
+    shared = kept & np.isin(subjects, fillers)
+    columns = np.searchsorted(fillers, subjects[shared])
+    slots = _tally(patterns[shared], columns, (len(texts), len(fillers)))
+    return OneSlot(texts, slots, Instances(patterns[kept], *found.positions[:, kept]))
+
+
+def _lone_subjects(clauses: Clauses) -> Array:
+    """A column for each clause with no object: whether it reads with "is", its head and particle,
+    and the places of its subject and head."""
+    links = clauses.links
+    has_object = np.zeros(len(clauses.words), bool)
+    has_object[links.heads[(links.roles == OBJECT) | (links.roles == INFINITIVE)]] = True
+    heads, roles, subjects = links.where(
+        (links.roles <= COPULA_SUBJECT)
+        & clauses.is_filler[links.dependents]
+        & ~has_object[links.heads]
+        & (clauses.lemmas[links.heads] > BE)
     )
+    has_copula = (roles == COPULA_SUBJECT) | clauses.is_passive[heads]
+    rows = has_copula, clauses.words[heads], clauses.particles[heads], subjects, heads
+    return np.array(rows, np.int32)
 
 
 def _paths(clauses: Clauses) -> Array:
-    """A column for each path: the fields of `Path`, then the lemmas in X and Y."""
+    """A column for each path: the fields of `Path`, then the places of X and Y."""
     links, lemmas = clauses.links, clauses.lemmas
     words, particles = clauses.words, clauses.particles
     arms = links.where(clauses.is_filler[links.dependents] & (links.roles != INFINITIVE))
 
     def table(*fields: Array | int, x: Array, y: Array) -> Array:
-        rows = np.broadcast_arrays(*fields, lemmas[x], lemmas[y])
+        rows = np.broadcast_arrays(*fields, x, y)
         return np.array(rows, np.int32)[:, (x != y) & (lemmas[x] != lemmas[y])]
 
     # One link: "X is Y", "X's Y", "X of Y".
@@ -142,7 +232,7 @@ def _keys(table: Array) -> Array:
     for line in table:
         is_used = np.bincount(line) > 0
         radix = int(is_used.sum())
-        if (int(keys.max()) + 1) * radix >= 2**63:
+        if (int(keys.max(initial=0)) + 1) * radix >= 2**63:
             keys = np.unique(keys, return_inverse=True)[1]
         keys = keys * radix + (np.cumsum(is_used) - 1)[line]
     return keys

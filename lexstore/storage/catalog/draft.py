@@ -24,7 +24,7 @@ from lexstore.storage.database.columns import (
 )
 from lexstore.storage.database.servers import Connection
 
-from .inflections import INFLECTIONS, find_inflections, read_key_style
+from .inflections import INFLECTIONS, find_inflections, is_derived, read_key_style
 from .model import SELECT_MODELS, Model, content_hash
 
 _MAX_WAITING_BYTES = 128_000_000
@@ -64,8 +64,9 @@ class Draft:
         self._rows: dict[str, int] = {}
         self._size = 0
         tables = connection.execute("SELECT name FROM lex_catalog.model_tables").fetchall()
-        self.types = {table: column_types(connection, table) for (table,) in tables}
-        del self.types[INFLECTIONS]  # which no loader or archive fills
+        self.types = {
+            table: column_types(connection, table) for (table,) in tables if not is_derived(table)
+        }
         # The server stores one batch while the loader works on the next.
         self._sender = ThreadPoolExecutor(1, WORKER_PREFIX)
         self._sent: deque[tuple[int, Future[None]]] = deque()

@@ -9,6 +9,13 @@ from lexstore.base.languages import is_english, other_forms
 from lexstore.storage.database.servers import Connection
 
 INFLECTIONS = "lex_catalog.inflection"
+
+
+def is_derived(table: str) -> bool:
+    """Whether a table follows from the others, so that no loader, archive or checksum has it."""
+    return table == INFLECTIONS or table.startswith("lex_index.")
+
+
 _WORDS = {
     **dict.fromkeys(("wordnet", "lemmas"), "word FROM lex_wordnet.word"),
     **dict.fromkeys(("space", "vectors", "links"), "normalized FROM lex_space.word"),

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from lexstore.base import progress
@@ -9,7 +10,7 @@ from lexstore.errors import Error, Unreachable
 from lexstore.parameters import ModelRef
 from lexstore.storage.catalog import Catalog, Model, ModelReplaced
 from lexstore.storage.catalog.bounds import Sizes, bounded_columns, check_columns, check_details
-from lexstore.storage.catalog.inflections import INFLECTIONS
+from lexstore.storage.catalog.inflections import is_derived
 from lexstore.storage.catalog.model import content_hash
 from lexstore.storage.database.columns import read_columns
 
@@ -62,7 +63,7 @@ def _faults(
             model.kind, checksums, [each[: len(model.version)] for each in parents]
         ):
             yield "its version does not match its checksums and parents"
-        for table in sorted(set(tables) - {INFLECTIONS}):
+        for table in sorted(filterfalse(is_derived, tables)):
             digest = hashlib.sha256()
             for batch in row_batches(connection, model, table, columns.get(table, ["id"])):
                 digest.update(batch)

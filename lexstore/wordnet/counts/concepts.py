@@ -1,6 +1,6 @@
 """Concept counts: sums them up the hierarchy, turns them into information content, stores them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -33,6 +33,13 @@ class Concepts:
     def totals(self, own: Floats) -> Floats:
         """The sum over each synset's part of speech."""
         return np.bincount(self.pos, own).astype(float)[self.pos]
+
+    def write_found(
+        self, draft: Draft, found: Mapping[tuple[int, ...], float], credit: str, smoothing: float
+    ) -> None:
+        """The same as `write_frequencies`, given how often each set of synsets was met."""
+        senses, frequencies = Ragged.of(list(found), np.int64), np.array(list(found.values()))
+        self.write_frequencies(draft, senses, frequencies, credit, smoothing)
 
     def write_frequencies(
         self, draft: Draft, senses: Ragged, frequencies: Array, credit: str, smoothing: float

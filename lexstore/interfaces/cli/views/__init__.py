@@ -3,12 +3,18 @@
 from collections.abc import Callable
 
 from ..output import Table
-from . import lookup, queries, ratings
+from . import corpora, lookup, queries, ratings
 from .plain import Answer, plain
 
 __all__ = ["Answer", "of_evaluation", "of_query"]
 
 _OF_QUERIES: dict[str, Callable[..., Table]] = {
+    "cite": corpora.cite,
+    "cluster": corpora.cluster,
+    "concordance": corpora.concordance,
+    "contrast": corpora.contrast,
+    "senses": corpora.senses,
+    "sketch": corpora.sketch,
     "compare": queries.compare,
     "set-similarity": queries.set_similarity,
     "lookup": lookup.lookup,

@@ -1,0 +1,155 @@
+-- Two words in a corpus, one word in two, and one corpus against another.
+
+CREATE OR REPLACE FUNCTION lex_measure.contrasted(
+    a text, b text, model text, of_pos text, model_b text, wanted text, k integer, neighbors boolean
+) RETURNS TABLE (relation text, collocate text, count_a float8, count_b float8, score_a float8, score_b float8, title text, pos text)
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 100 {{ as_owner }} SET jit = off AS $$
+#variable_conflict use_column
+DECLARE
+    space_a lex_catalog.visible := lex_measure.named_space(model);
+    space_b lex_catalog.visible := CASE WHEN model_b IS NULL THEN space_a ELSE lex_measure.named_space(model_b) END;
+    row_a lex_space.word;
+    row_b lex_space.word;
+    label text;
+BEGIN
+    PERFORM lex_measure.check_k(k);
+    IF b IS NULL AND model_b IS NULL THEN
+        {{ fail("InvalidOption", "A contrast needs a second word, or a second model.") }};
+    END IF;
+    b := coalesce(b, a);
+    -- Both are taken in the part of speech in which the rarer is commonest.
+    of_pos := coalesce(of_pos, (
+        SELECT ours.pos FROM lex_space.word AS ours JOIN lex_space.word AS theirs USING (pos)
+        WHERE ours.model_id = space_a.id AND ours.id IN (SELECT unnest(lex_measure.word_rows(space_a, a, NULL, false)))
+            AND theirs.model_id = space_b.id AND theirs.id IN (SELECT unnest(lex_measure.word_rows(space_b, b, NULL, false)))
+        ORDER BY least(ours.frequency, theirs.frequency) DESC, 1 LIMIT 1));
+    row_a := lex_measure.commonest_row(space_a, a, of_pos, false);
+    row_b := lex_measure.commonest_row(space_b, b, of_pos, false);
+    IF row_a.id IS NULL OR row_b.id IS NULL THEN
+        RETURN;
+    END IF;
+    label := CASE WHEN row_a.word = row_b.word THEN row_a.word ELSE row_a.word || '/' || row_b.word END;
+
+    RETURN QUERY
+    WITH {% for side in "ab" %}all_{{ side }} AS MATERIALIZED (
+        SELECT *, count >= lex_measure.least_count(row_{{ side }}.frequency) AS is_frequent
+        FROM lex_measure.ranked_sketch(space_{{ side }}.id, row_{{ side }}.id, 0, wanted, false)
+    ), best_{{ side }} AS (
+        SELECT relation, collocate, count, row_number() OVER (PARTITION BY relation ORDER BY rank) AS rank
+        FROM all_{{ side }} WHERE is_frequent
+    ), {% endfor %}
+    best AS (
+        SELECT relation, collocate FROM (TABLE best_a UNION ALL TABLE best_b) AS either
+        WHERE k = 0 OR rank <= k GROUP BY 1, 2
+    ), scored AS (
+        SELECT max(relation) AS relation, collocate, sum(count) FILTER (WHERE is_a) AS count_a, sum(count) FILTER (WHERE NOT is_a) AS count_b,
+               max(score) FILTER (WHERE is_a) AS score_a, max(score) FILTER (WHERE NOT is_a) AS score_b, min(place) AS place
+        FROM (SELECT *, true AS is_a FROM all_a UNION ALL SELECT *, false FROM all_b) AS either
+        WHERE (coalesce(relation, ''), collocate) IN (SELECT coalesce(relation, ''), collocate FROM best)
+        GROUP BY relation, collocate)
+    SELECT relation COLLATE "default", collocate COLLATE "default", coalesce(count_a, 0), coalesce(count_b, 0), score_a, score_b,
+           lex.relation_title(relation, label) COLLATE "default", row_a.pos COLLATE "default"
+    FROM scored
+    ORDER BY min(place) OVER (PARTITION BY relation), scored.relation,
+        coalesce(score_a, 0) - coalesce(score_b, 0) DESC, scored.collocate;
+
+    IF coalesce(neighbors, model_b IS NOT NULL AND wanted IS NULL OR wanted = 'neighbors') THEN
+        RETURN QUERY
+        WITH near AS (
+            {% for side in "ab" %}
+            SELECT word FROM lex.nearest(row_{{ side }}.word, 'cosine', space_{{ side }}.name, row_{{ side }}.pos, k => coalesce(nullif(k, 0), 50))
+            {{ "UNION" if loop.first }}
+            {% endfor %}
+        ), scored AS MATERIALIZED (
+            SELECT word{% for side in "ab" %},
+                lex.similarity(row_{{ side }}.word, word, 'cosine', space_{{ side }}.name, row_{{ side }}.pos, exact => true) AS score_{{ side }}
+            {% endfor %}
+            FROM near WHERE word NOT IN (row_a.word, row_b.word))
+        SELECT 'neighbors', word COLLATE "default", NULL::float8, NULL::float8, score_a, score_b,
+               ('words that are used like ' || label) COLLATE "default", row_a.pos COLLATE "default"
+        FROM scored ORDER BY coalesce(score_a, 0) - coalesce(score_b, 0) DESC, word;
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION lex.contrast(
+    a text, b text DEFAULT NULL, model text DEFAULT NULL, pos text DEFAULT NULL, model_b text DEFAULT NULL,
+    relation text DEFAULT NULL, k integer DEFAULT 8, neighbors boolean DEFAULT NULL
+) RETURNS TABLE (
+    relation text, collocate text, count_a double precision, count_b double precision,
+    score_a double precision, score_b double precision, title text, pos text
+)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT * FROM lex_measure.contrasted(a, b, model, pos, model_b, relation, k, neighbors)
+$$;
+COMMENT ON FUNCTION lex.contrast IS
+    'The k strongest collocates of each of two words, or of one word in two models, from a''s own to b''s own.';
+
+-- How often a space or a corpus has each word.
+CREATE OR REPLACE FUNCTION lex_measure.frequencies(of_model integer, of_pos text) RETURNS TABLE (word text, count float8)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT normalized, frequency FROM lex_space.word WHERE model_id = of_model AND (of_pos IS NULL OR pos = of_pos)
+    UNION ALL
+    SELECT lemma_key, count FROM lex_text.entry WHERE model_id = of_model AND is_word AND (of_pos IS NULL OR pos = of_pos)
+$$;
+
+-- The lemma that a space of lemmas, or a corpus, most often takes each form for.
+CREATE OR REPLACE FUNCTION lex_measure.lemmas_in(of_model integer) RETURNS TABLE (word text, lemma text)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT DISTINCT ON (form) form, lemma FROM (
+        SELECT form, normalized, frequency FROM lex_space.form JOIN lex_space.word USING (model_id)
+        WHERE model_id = of_model AND word.id = word_id
+        UNION ALL
+        SELECT normalized, normalized, frequency FROM lex_space.word WHERE model_id = of_model
+        UNION ALL
+        SELECT form_key, lemma_key, count FROM lex_text.entry WHERE model_id = of_model
+    ) AS known (form, lemma, frequency) ORDER BY form, frequency DESC, lemma
+$$;
+
+CREATE OR REPLACE FUNCTION lex.keywords(
+    model text, against text, pos text DEFAULT NULL, k integer DEFAULT 20, smoothing double precision DEFAULT 1
+) RETURNS TABLE (
+    word text, count double precision, count_against double precision, score double precision, log_likelihood double precision
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 20 {{ as_owner }} SET jit = off SET plan_cache_mode = force_custom_plan AS $$
+#variable_conflict use_column
+DECLARE
+{% for side, name in (("ours", "model"), ("theirs", "against")) %}
+    {{ side }} lex_catalog.model := own FROM lex_catalog.model AS own
+        WHERE id = (SELECT id FROM lex_catalog.model_of_kind({{ name }}, 'space', 'corpus'));
+    {{ side }}_has_lemmas boolean := {{ side }}.kind = 'corpus' OR {{ side }}.options ? 'lemmas';
+    -- Words alone, as a space counts its tokens.
+    {{ side }}_size float8 := coalesce(CASE WHEN {{ side }}.kind = 'space' THEN ({{ side }}.details ->> 'tokens')::float8 END,
+                                     (SELECT sum(count) FROM lex_measure.frequencies({{ side }}.id, NULL)));
+{% endfor %}
+    of_pos text := lex_measure.checked_pos(pos);
+    -- A space that has left out the function words cannot say how common they are.
+    lacks_function_words boolean := theirs.kind = 'space' AND (theirs.has_pos OR theirs.options ? 'stop_words');
+    family text := lex_measure.language_family(coalesce(ours.language_codes[1], theirs.language_codes[1]));
+BEGIN
+    PERFORM lex_measure.check_k(k);
+    IF of_pos IS NOT NULL AND NOT (ours.has_pos AND theirs.has_pos) THEN
+        {{ fail("InvalidOption", 'Model "%s" has no parts of speech. Leave out pos.', "CASE WHEN ours.has_pos THEN theirs.name ELSE ours.name END") }};
+    ELSIF (smoothing > 0 AND smoothing < 'Infinity') IS NOT TRUE THEN
+        {{ fail("InvalidOption", "smoothing is added to each frequency in a million, and must be above 0.") }};
+    END IF;
+    RETURN QUERY
+    WITH counted AS (
+        SELECT word, coalesce(sum(count) FILTER (WHERE is_ours), 0) AS count, coalesce(sum(count) FILTER (WHERE NOT is_ours), 0) AS count_against
+        FROM (
+{% for side, other in (("ours", "theirs"), ("theirs", "ours")) %}
+            SELECT coalesce(lemma, word) AS word, count, {{ loop.first }} AS is_ours
+            FROM lex_measure.frequencies({{ side }}.id, of_pos) LEFT JOIN (
+                SELECT * FROM lex_measure.lemmas_in({{ other }}.id) WHERE {{ other }}_has_lemmas AND NOT {{ side }}_has_lemmas) AS lemmas USING (word)
+            {{ "UNION ALL" if loop.first }}
+{% endfor %}
+        ) AS either WHERE word IS NOT NULL GROUP BY word)
+    SELECT word COLLATE "default", count, count_against, score,
+           {{ to_sql(weights.g_squared, "count", "ours_size", "count + count_against", "ours_size + theirs_size") }}
+    FROM (
+        SELECT * FROM counted, LATERAL (SELECT (1e6 * count / ours_size + smoothing) / (1e6 * count_against / theirs_size + smoothing)) AS rated (score)
+        WHERE count > 0 AND NOT (lacks_function_words AND (
+            lex_measure.is_stop_word(word, family) OR theirs.has_pos AND count_against = 0 AND word ~ '^[0-9.,]+$'))
+        ORDER BY score DESC, count DESC, word LIMIT nullif(k, 0)) AS best;
+END $$;
+COMMENT ON FUNCTION lex.keywords IS
+    'The words that mark one space or corpus against another, by the ratio of their smoothed frequencies in a million.';
