@@ -12,7 +12,7 @@ BEGIN
     IF chosen.kind = 'corpus' THEN
         space := lex_measure.made_from(chosen.id, 'space');
         IF space.id IS NULL THEN
-            {{ fail("UnknownModel", 'Corpus "%1$s" has no space yet. Run: lexstore build space %1$s-space --from %1$s %2$s', "chosen.name",
+            {{ fail("UnknownModel", 'Corpus "%1$s" has no space yet. Run `lexstore build space %1$s-space --from %1$s %2$s`.', "chosen.name",
                     "(SELECT CASE WHEN details -> 'is_parsed' = 'true' THEN '--context dependency' ELSE '--lemmas' END FROM lex_catalog.model WHERE id = chosen.id)") }};
         END IF;
     ELSIF chosen.kind = 'thesaurus' THEN

@@ -85,26 +85,28 @@ COMMENT ON FUNCTION lex.contrast IS
     'The k strongest collocates of each of two words, or of one word in two models, from a''s own to b''s own.';
 
 -- How often a space or a corpus has each word.
-CREATE OR REPLACE FUNCTION lex_measure.frequencies(of_model integer, of_pos text) RETURNS TABLE (word text, count float8)
+CREATE OR REPLACE FUNCTION lex_measure.frequencies(of_model integer, of_pos text, as_lemmas boolean)
+RETURNS TABLE (word text, count float8)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT normalized, frequency FROM lex_space.word WHERE model_id = of_model AND (of_pos IS NULL OR pos = of_pos)
     UNION ALL
-    SELECT lemma_key, count FROM lex_text.entry WHERE model_id = of_model AND is_word AND (of_pos IS NULL OR pos = of_pos)
+    SELECT CASE WHEN as_lemmas THEN lemma_key ELSE form_key END, count
+    FROM lex_text.entry WHERE model_id = of_model AND is_word AND (of_pos IS NULL OR pos = of_pos)
 $$;
 
--- The lemma that a space of lemmas, or a corpus, most often takes each form for.
-CREATE OR REPLACE FUNCTION lex_measure.lemmas_in(of_model integer) RETURNS TABLE (word text, lemma text)
+-- The lemma that a space of lemmas most often takes each form for.
+CREATE OR REPLACE FUNCTION lex_measure.lemmas_in(space integer) RETURNS TABLE (word text, lemma text)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT DISTINCT ON (form) form, lemma FROM (
         SELECT form, normalized, frequency FROM lex_space.form JOIN lex_space.word USING (model_id)
-        WHERE model_id = of_model AND word.id = word_id
+        WHERE model_id = space AND word.id = word_id
         UNION ALL
-        SELECT normalized, normalized, frequency FROM lex_space.word WHERE model_id = of_model
-        UNION ALL
-        SELECT form_key, lemma_key, count FROM lex_text.entry WHERE model_id = of_model
+        SELECT normalized, normalized, frequency FROM lex_space.word WHERE model_id = space
     ) AS known (form, lemma, frequency) ORDER BY form, frequency DESC, lemma
 $$;
 
+-- Like is compared with like: lemmas if both have their own, and else forms. A space of lemmas has
+-- lost its forms, so there the words of both sides go to the lemmas that it takes them for.
 CREATE OR REPLACE FUNCTION lex.keywords(
     model text, against text, pos text DEFAULT NULL, k integer DEFAULT 20, smoothing double precision DEFAULT 1
 ) RETURNS TABLE (
@@ -116,11 +118,14 @@ DECLARE
 {% for side, name in (("ours", "model"), ("theirs", "against")) %}
     {{ side }} lex_catalog.model := own FROM lex_catalog.model AS own
         WHERE id = (SELECT id FROM lex_catalog.model_of_kind({{ name }}, 'space', 'corpus'));
-    {{ side }}_has_lemmas boolean := {{ side }}.kind = 'corpus' OR {{ side }}.options ? 'lemmas';
+    {{ side }}_has_lemmas boolean := {{ side }}.details @> '{"has_lemmas": true}' OR {{ side }}.options ? 'lemmas';
     -- Words alone, as a space counts its tokens.
     {{ side }}_size float8 := coalesce(CASE WHEN {{ side }}.kind = 'space' THEN ({{ side }}.details ->> 'tokens')::float8 END,
-                                     (SELECT sum(count) FROM lex_measure.frequencies({{ side }}.id, NULL)));
+                                     (SELECT sum(count) FROM lex_measure.frequencies({{ side }}.id, NULL, false)));
 {% endfor %}
+    lemmatiser integer := CASE
+        WHEN ours_has_lemmas AND ours.kind = 'space' AND NOT theirs_has_lemmas THEN ours.id
+        WHEN theirs_has_lemmas AND theirs.kind = 'space' AND NOT ours_has_lemmas THEN theirs.id END;
     of_pos text := lex_measure.checked_pos(pos);
     -- A space that has left out the function words cannot say how common they are.
     lacks_function_words boolean := theirs.kind = 'space' AND (theirs.has_pos OR theirs.options ? 'stop_words');
@@ -134,15 +139,14 @@ BEGIN
     END IF;
     RETURN QUERY
     WITH counted AS (
-        SELECT word, coalesce(sum(count) FILTER (WHERE is_ours), 0) AS count, coalesce(sum(count) FILTER (WHERE NOT is_ours), 0) AS count_against
+        SELECT coalesce(lemma, word) AS word, coalesce(sum(count) FILTER (WHERE is_ours), 0) AS count, coalesce(sum(count) FILTER (WHERE NOT is_ours), 0) AS count_against
         FROM (
-{% for side, other in (("ours", "theirs"), ("theirs", "ours")) %}
-            SELECT coalesce(lemma, word) AS word, count, {{ loop.first }} AS is_ours
-            FROM lex_measure.frequencies({{ side }}.id, of_pos) LEFT JOIN (
-                SELECT * FROM lex_measure.lemmas_in({{ other }}.id) WHERE {{ other }}_has_lemmas AND NOT {{ side }}_has_lemmas) AS lemmas USING (word)
+{% for side in ("ours", "theirs") %}
+            SELECT *, {{ loop.first }} AS is_ours FROM lex_measure.frequencies({{ side }}.id, of_pos, ours_has_lemmas AND theirs_has_lemmas)
             {{ "UNION ALL" if loop.first }}
 {% endfor %}
-        ) AS either WHERE word IS NOT NULL GROUP BY word)
+        ) AS either LEFT JOIN lex_measure.lemmas_in(lemmatiser) USING (word)
+        WHERE word IS NOT NULL GROUP BY 1)
     SELECT word COLLATE "default", count, count_against, score,
            {{ to_sql(weights.g_squared, "count", "ours_size", "count + count_against", "ours_size + theirs_size") }}
     FROM (

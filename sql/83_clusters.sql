@@ -109,7 +109,7 @@ BEGIN
         FROM unnest(leaves, heights) WITH ORDINALITY AS tree (leaf, height, place)
     ), cuts AS MATERIALIZED (
         SELECT parts, leaf, height, place, (count(*) FILTER (WHERE rank <= parts) OVER (PARTITION BY parts ORDER BY place))::integer AS label
-        FROM gaps, generate_series(coalesce(clusters, 2), coalesce(clusters, greatest(2, least(cardinality(known) / 2, {{ clustering.MOST_CHOSEN }})))) AS parts
+        FROM gaps, generate_series(coalesce(clusters, 2), coalesce(clusters, greatest(2, least(cardinality(known) / 2, ceil(sqrt(cardinality(known)))::integer + 2, {{ clustering.MOST_CHOSEN }})))) AS parts
     ), best AS (
         SELECT parts FROM cuts GROUP BY parts
         ORDER BY CASE WHEN clusters IS NULL THEN lex_measure.silhouette(distances, array_agg(label ORDER BY leaf)) END DESC, parts LIMIT 1)
@@ -117,6 +117,13 @@ BEGIN
     RETURN QUERY
     SELECT words[i], NULL::integer, NULL::float8 FROM generate_series(1, size) AS i WHERE i <> ALL (coalesce(known, '{}'));
 END $$;
+
+-- Of a word in a space that tells them apart. Its neighbours are compared in that one alone.
+CREATE OR REPLACE FUNCTION lex_measure.commonest_pos(of_model integer, word text) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT (lex_measure.commonest_row(space, word, NULL, false)).pos FROM lex_catalog.visible AS space
+    WHERE id = lex_measure.space_id(of_model) AND kind IN ('space', 'vectors')
+$$;
 
 -- Each word once. One word alone stands for itself and its k neighbours.
 CREATE OR REPLACE FUNCTION lex.cluster(
@@ -131,6 +138,7 @@ BEGIN
     words := ARRAY(SELECT given FROM unnest(words) WITH ORDINALITY AS listed (given, place)
                    WHERE btrim(given) <> '' GROUP BY given ORDER BY min(place));
     IF cardinality(words) = 1 THEN
+        pos := coalesce(pos, lex_measure.commonest_pos(request.model_id, words[1]));
         words := words || ARRAY(SELECT near.word FROM lex.nearest(words[1], measure, model, pos, lang, k) AS near GROUP BY 1 ORDER BY min(rank));
     END IF;
     size := cardinality(words);

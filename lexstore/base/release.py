@@ -1,3 +1,3 @@
 """The release number, apart from the package so that any layer can read it."""
 
-RELEASE = "0.3.0"
+RELEASE = "0.4.0"

@@ -50,14 +50,16 @@ def cluster(
     """Group words, or one word's neighbours, by average linkage."""
     given = members_of(words) if isinstance(words, str) else as_sequence(words)
     terms = list(dict.fromkeys(text for text in map(text_of, given) if text and text.strip()))
+    request = store.request(measure, model, pos=pos, lang=lang)
     if len(terms) == 1:
+        commonest = "SELECT lex_measure.commonest_pos(%s, %s)"
+        pos = pos or store.database.query(commonest, [request.model.id, terms[0]])[0][0]
         terms += (each.word for each in store.nearest(terms[0], measure, model, pos, lang, k))
         terms = list(dict.fromkeys(terms))
     if len(terms) > MOST_WORDS:
         raise LimitExceeded(
             f"Up to {MOST_WORDS} words can be clustered, and these are {len(terms)}."
         )
-    request = store.request(measure, model, pos=pos, lang=lang)
     scores = store.matrix(terms, None, measure, model, pos, lang)
     rows = store.database.query(
         "SELECT * FROM lex_measure.clustered(%s::text[], %b::float8[], %s, %s)",

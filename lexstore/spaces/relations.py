@@ -7,7 +7,7 @@ TITLES = {
     "obj": ("objects of %s", "verbs with %s as object"),
     "nsubj": ("subjects of %s", "verbs with %s as subject"),
     "advmod": ("adverbs with %s", "words that %s modifies"),
-    "compound": ("nouns before %s", "nouns after %s"),
+    "compound": ("nouns that modify %s", "nouns that %s modifies"),
     "compound_prt": ("particles after %s", "verbs with %s as particle"),
     "conj": ("%s and/or …", "… and/or %s"),
     "nsubj_pass": ("passive subjects of %s", "passive verbs with %s as subject"),

@@ -1,8 +1,10 @@
 """Counts a word's senses in a stored corpus."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from lexstore.base.progress import say
+from lexstore.base.progress import counted, say
+from lexstore.base.words import normalize
 from lexstore.corpus.stored.layout import SUREST_USES
 from lexstore.corpus.stored.reading import StoredCorpus
 from lexstore.errors import UnknownWord
@@ -24,7 +26,7 @@ _HITS = """
 class SenseCount(NamedTuple):
     """A row of `lex.senses`."""
 
-    word: str  # the lemma, which may be a longer one that holds the word
+    word: str  # its lemma
     pos: str | None
     synset: str
     count: int  # type: ignore[assignment]
@@ -60,6 +62,7 @@ def count_senses(
         _HITS, [corpus, word, letter if corpus.has_pos else None, filter, sample]
     )
     by_sense: dict[tuple[str, str], list[Occurrence]] = {}
+    longer: Counter[str] = Counter()
     if hits:
         positions, sentences, totals = zip(*hits, strict=True)
         if totals[0] > len(hits):
@@ -68,14 +71,23 @@ def count_senses(
         disambiguator = Disambiguator(catalog, lang=corpus.language)
         runs = [text.sentences(sentences)]
         for each in sense_tagged(disambiguator, text.reader, runs, set(positions)):
-            if letter in (None, each.pos):
+            if _length(each.word) > _length(word or ""):
+                longer[each.word] += 1
+            elif letter in (None, each.pos):
                 by_sense.setdefault((each.synset, each.word), []).append(each)
+    if longer:
+        listed = ", ".join(f"{lemma} {count:,}" for lemma, count in longer.most_common(8))
+        say(f"Left out {counted(longer.total(), 'uses')} in longer lemmas: {listed}.")
     total = sum(map(len, by_sense.values()))
-    counted = (
+    rows_of_senses = (
         _counted(catalog, corpus, uses, total, k)
         for _, uses in sorted(by_sense.items(), key=lambda item: (-len(item[1]), item[0]))
     )
-    return Rows(SenseCount, counted, model=name, if_empty=explain)
+    return Rows(SenseCount, rows_of_senses, model=name, if_empty=explain)
+
+
+def _length(lemma: str) -> int:
+    return len(normalize(lemma).replace("-", " ").split())
 
 
 def _counted(

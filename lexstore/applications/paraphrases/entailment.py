@@ -6,14 +6,14 @@ one who acts does not: all that it shows is that the actor is a person.
 
 import re
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexstore.base.arrays import Array
 from lexstore.base.on_arrays import on_arrays
-from lexstore.measures.vector import VectorPair, lin_features
+from lexstore.measures.vector import lin_features
 from lexstore.spaces.counts import Matrix
 
 from .paths import PatternCounts

@@ -20,6 +20,7 @@ from .layout import MAX_POSITIONS, MAX_RELATIONS, MAX_SENTENCE_TOKENS, PIECE_SEP
 from .postings import Postings
 
 _RUN_SIZE = 200_000
+_MOST = 0.8  # of the tokens
 
 
 class _Stored(NamedTuple):
@@ -187,6 +188,8 @@ class CorpusWriter:
             lemma_key=list(map(key_of, map(lemma_of, tokens, are_words))),
         )
         self._draft.has_pos = any(pos)
+        lemmatised = np.diff(postings.starts) @ [bool(token.lemma) for token in tokens]
+        self._draft.details["has_lemmas"] = bool(lemmatised > _MOST * postings.starts[-1])
 
 
 def _storable(text: str) -> str:

@@ -35,6 +35,10 @@ def _wrapped(items: Iterable[str], lead: str = "  ") -> str:
     return wrapper.fill(text).replace("\0", " ")
 
 
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
+
+
 def concordance(answer: Answer) -> Table:
     found = answer.result
 
@@ -44,7 +48,7 @@ def concordance(answer: Answer) -> Table:
         def end_of(text: str, width: int) -> str:
             return set_cell_size(readable(text)[::-1], width)[::-1]
 
-        names = [f"{readable(each.document)[-_LONGEST_NAME:]}:{each.sentence}" for each in found]
+        names = [f"{_shortened(readable(each.document))}:{each.sentence}" for each in found]
         margin, hits = max(map(cell_len, names)), [readable(each.hit) for each in found]
         side = max((_width() - margin - min(max(map(cell_len, hits)), 30) - 5) // 2, 15)
         for name, hit, line in zip(names, hits, found, strict=True):
