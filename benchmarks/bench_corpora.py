@@ -31,7 +31,7 @@ SPACY = """
 import spacy, sys
 texts = open(sys.argv[1]).read().splitlines()
 pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
-print(sum(len(each) for each in pipeline.pipe(texts, n_process=int(sys.argv[2]), batch_size=128)))"""
+print(sum(map(len, pipeline.pipe(texts, n_process=int(sys.argv[2]), batch_size=128))))"""
 CONC = """
 import sys, time
 from conc.conc import Conc
@@ -145,7 +145,8 @@ def _peers(bench: Bench, connection: psycopg.Connection, ours: dict[str, float])
 
 def _parsing(bench: Bench) -> None:
     if not find_spec("en_core_web_sm"):
-        return bench.report("`--parser`", "en_core_web_sm is not installed")
+        bench.report("`--parser`", "en_core_web_sm is not installed")
+        return
     path = bench.scratch / "news.txt"
     path.write_text((bench.data / "corpora/lee_background.cor").read_text("latin-1").strip() * 8)
     parsing = ["load", "corpus", "parsed", path, "--parser", "spacy:en_core_web_sm"]
