@@ -12,7 +12,7 @@ from lexstore.corpus.reader import CorpusReader
 from lexstore.corpus.records import NAME_COLUMNS
 from lexstore.corpus.stop_words import likeliest_language
 from lexstore.corpus.stored.writing import CorpusWriter
-from lexstore.errors import InvalidOption
+from lexstore.errors import BadFile, InvalidOption
 from lexstore.files.sources import describe_sources, open_source
 from lexstore.files.tables import Role, Table
 from lexstore.parameters import Encoding, File, NewName, Replace
@@ -43,6 +43,7 @@ def load_corpus(
     format: Format = None,
     text_column: TextColumn = None,
     encoding: Encoding = "utf-8",
+    metadata_encoding: Annotated[str, "The encoding of the table of metadata."] = "utf-8",
     scheduler: Scheduler = None,
     replace: Replace = False,
 ) -> Model:
@@ -51,7 +52,11 @@ def load_corpus(
     lang = language_codes(lang)[0] if lang else None
     if scheduler and not pipeline:
         raise InvalidOption("Only parsing runs on a cluster. Give --parser too.")
-    table = _read_metadata(metadata, encoding) if metadata else {}
+    try:
+        table = _read_metadata(metadata, metadata_encoding) if metadata else {}
+    except BadFile as error:
+        cause = error.cause.replace("--encoding", "--metadata-encoding")
+        raise BadFile(error.file, cause, error.line) from None
     given = {"format": None if pipeline else format, "parser": pipeline and pipeline.label}
     options = {key: value for key, value in given.items() if value}
     with (

@@ -106,6 +106,9 @@ DECLARE
 BEGIN
     IF operator = '~' THEN
         RETURN strpos(value, wanted) > 0;
+    ELSIF operator <> '=' AND (value || ' ' || wanted) COLLATE "C" ~ '(^| )[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2}' THEN
+        {{ fail("InvalidOption", 'Cannot tell the order of "%s" and "%s". Write dates as 2001-05-09, in the filter and in the metadata.',
+                "left(value, 40)", "left(wanted, 40)") }};
     ELSIF value COLLATE "C" ~ '^[0-9]{4}-[0-9]{2}' AND wanted COLLATE "C" ~ '^[0-9]{4}($|-)' THEN
         value := left(value, length(wanted));
     ELSIF difference IS NULL AND operator <> '=' AND lex_measure.as_number(wanted) IS NOT NULL THEN
@@ -162,11 +165,20 @@ BEGIN
     RETURN QUERY SELECT unnest(picked);
 END $$;
 
-CREATE OR REPLACE FUNCTION lex.metadata(model text DEFAULT NULL, field text DEFAULT NULL, k integer DEFAULT 10)
-RETURNS TABLE (field text, value text, documents bigint, tokens bigint)
+CREATE OR REPLACE FUNCTION lex_measure.require_documents(corpus integer, filter text) RETURNS void
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM lex_measure.filtered(corpus, filter)) THEN
+        {{ fail("InvalidOption", 'No document of %1$s has "%2$s". Put | between alternatives. `lexstore metadata --model %1$s` lists the values.',
+                "lex_catalog.names_of(ARRAY[corpus])", "left(filter, 200)") }};
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION lex.metadata(model text DEFAULT NULL, field text DEFAULT NULL, k integer DEFAULT 20)
+RETURNS TABLE (field text, value text, documents bigint, tokens bigint, distinct_values bigint)
 LANGUAGE sql STABLE PARALLEL SAFE {{ as_owner }} AS $$
-    SELECT field, value, documents, tokens FROM lex_measure.check_k(k), (
-        SELECT own.field, value, count(*) AS documents, sum(tokens) AS tokens,
+    SELECT field, value, documents, tokens, distinct_values FROM lex_measure.check_k(k), (
+        SELECT own.field, value, count(*) AS documents, sum(tokens) AS tokens, count(*) OVER (PARTITION BY own.field) AS distinct_values,
                row_number() OVER (PARTITION BY own.field ORDER BY sum(tokens) DESC, value COLLATE "C") AS rank
         FROM lex_catalog.model_of_kind(model, 'corpus') AS corpus, lex_measure.document_fields(corpus.id) AS own
         WHERE coalesce(lex.normalize(own.field) = lex.normalize($2), own.field <> 'document')
@@ -175,9 +187,13 @@ LANGUAGE sql STABLE PARALLEL SAFE {{ as_owner }} AS $$
 $$;
 COMMENT ON FUNCTION lex.metadata IS 'The fields of a corpus''s documents, each with its k commonest values.';
 
+CREATE OR REPLACE FUNCTION lex_measure.folded_key(normalized text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN translate(normalized, '’ё', '''е');
+
 CREATE OR REPLACE FUNCTION lex_measure.token_key(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN replace(lex.normalize(word), '’', '''');
+RETURN lex_measure.folded_key(lex.normalize(word));
 
 -- A corpus's distinct tokens that are spelled as a key or have it as their lemma, or else loosely so.
 CREATE OR REPLACE FUNCTION lex_measure.entries(corpus integer, key text, exact boolean) RETURNS lex_text.entry[]
@@ -189,7 +205,7 @@ DECLARE
         SELECT entry FROM lex_text.entry WHERE model_id = corpus AND lemma_key = key AND form_key <> key AND NOT exact);
     loose pg_catalog.text;
 BEGIN
-    IF matches <> '{}' OR exact OR key COLLATE "C" ~ '[ -]' THEN
+    IF matches <> '{}' OR exact OR key COLLATE "C" ~ '[ ''-]' THEN
         RETURN matches;
     END IF;
     loose := nullif(lex.loosen(key), '');
@@ -199,9 +215,9 @@ BEGIN
         SELECT ROW(alike.*)::lex_text.entry FROM {{ loosely_in("lex_text.entry", "corpus", "lemma_key", "loose") }});
 END $$;
 
--- A phrase as the keys of the tokens that this corpus would cut it into. The first of these that
--- applies decides for each part: a contraction, a token, its words, its tokens, its hyphens.
-CREATE OR REPLACE FUNCTION lex_measure.phrase_keys(corpus integer, key text) RETURNS text[]
+-- A phrase as the keys of the tokens that this corpus would cut it into: a contraction's words, or
+-- else its parts between spaces, tokens or hyphens. A part that is a token stays whole.
+CREATE OR REPLACE FUNCTION lex_measure.phrase_keys(corpus integer, key text, is_part boolean DEFAULT false) RETURNS text[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     parts pg_catalog.text[] := (
@@ -211,14 +227,14 @@ BEGIN
         RETURN parts;
     ELSIF strpos(key, ' ') > 0 THEN
         parts := string_to_array(key, ' ');
-    ELSIF lex_measure.entries(corpus, key, false) = '{}' THEN
+    ELSIF key COLLATE "C" ~ '[^a-z]' AND NOT (is_part AND lex_measure.entries(corpus, key, false) <> '{}') THEN
         parts := ARRAY(SELECT lex_measure.tokens(key));
         IF cardinality(parts) = 1 THEN
             parts := ARRAY(SELECT (regexp_matches(key, '-|[^-]+', 'g'))[1]);
         END IF;
     END IF;
     IF cardinality(parts) > 1 THEN
-        RETURN ARRAY(SELECT unnest(lex_measure.phrase_keys(corpus, part)) FROM unnest(parts) AS part);
+        RETURN ARRAY(SELECT unnest(lex_measure.phrase_keys(corpus, part, true)) FROM unnest(parts) AS part);
     END IF;
     RETURN ARRAY[key];
 END $$;

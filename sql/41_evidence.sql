@@ -141,8 +141,8 @@ BEGIN
     SELECT least(at, other_at), greatest(at, other_at), NULL::bigint FROM lex_measure.evidence(rules, row_id)
     WHERE filler IS NULL OR EXISTS (
         SELECT FROM (VALUES ('X', at), ('Y', other_at)) AS filled (name, position), lex_measure.sentence_at(corpus, at) AS sentence
-        WHERE name = coalesce(slot, name) AND word = (
-            SELECT lemma_key FROM lex_text.entry WHERE model_id = corpus AND id = lex_measure.entry_at(tokens, position - sentence.id)));
+        WHERE name = coalesce(slot, name) AND word IN (
+            SELECT unnest(ARRAY[lemma_key, form_key]) FROM lex_text.entry WHERE model_id = corpus AND id = lex_measure.entry_at(tokens, position - sentence.id)));
 END $$;
 
 -- The matches of a lexical pattern, or those with a word. `other` is a second word, a pattern, or both with a colon.

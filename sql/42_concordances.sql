@@ -42,7 +42,8 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     ORDER BY hashint4extended(first, seed), last LIMIT sample
 $$;
 
-CREATE OR REPLACE FUNCTION lex_measure.concordance_model(model text, OUT chosen lex_catalog.visible, OUT corpus integer)
+-- A model that was built from some documents keeps to those, so its own filter joins the query's.
+CREATE OR REPLACE FUNCTION lex_measure.concordance_model(model text, INOUT filter text, OUT chosen lex_catalog.visible, OUT corpus integer)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     chosen := CASE WHEN model IS NULL THEN lex_catalog.default_model('corpus') ELSE lex_catalog.find_model(model) END;
@@ -50,6 +51,10 @@ BEGIN
     IF corpus IS NULL THEN
         {{ fail("InvalidOption", '"%s" has no sentences, since it was not built from a stored corpus. Choose from: %s, or run `lexstore load corpus`.',
                 "chosen.name", "lex_catalog.model_names('corpus')") }};
+    ELSIF chosen.kind NOT IN ('corpus', 'paraphrases', 'patterns', 'senses') THEN
+        filter := nullif(concat_ws(';', filter, (
+            SELECT string_agg(DISTINCT options ->> 'filter', ';') FROM lex_catalog.model
+            WHERE id = ANY (chosen.id || lex_catalog.ancestors(chosen.id)))), '');
     END IF;
 END $$;
 
@@ -63,12 +68,13 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 20 {{ as_owner }} SET jit = off SET p
 DECLARE
     chosen lex_catalog.visible;
     corpus integer;
-    source record := lex_measure.concordance_model(model);
+    source record := lex_measure.concordance_model(model, filter);
     page lex_measure.hit[];
     most bigint := nullif(k, 0);
 BEGIN
     chosen := source.chosen;
     corpus := source.corpus;
+    filter := source.filter;
     sort := lower(sort);
     exact := exact IS TRUE;
     PERFORM lex_measure.check_k(k);

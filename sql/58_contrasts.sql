@@ -84,51 +84,55 @@ $$;
 COMMENT ON FUNCTION lex.contrast IS
     'The k strongest collocates of each of two words, or of one word in two models, from a''s own to b''s own.';
 
--- How often a space or a corpus has each word.
-CREATE OR REPLACE FUNCTION lex_measure.frequencies(of_model integer, of_pos text, as_lemmas boolean)
-RETURNS TABLE (word text, count float8)
+-- How often a space or a corpus has each word, in each part of speech.
+CREATE OR REPLACE FUNCTION lex_measure.frequencies(of_model integer, filter text, as_lemmas boolean)
+RETURNS TABLE (word text, pos text, count float8)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT normalized, frequency FROM lex_space.word WHERE model_id = of_model AND (of_pos IS NULL OR pos = of_pos)
+    SELECT lex_measure.folded_key(normalized), pos, frequency FROM lex_space.word WHERE model_id = of_model
     UNION ALL
-    SELECT CASE WHEN as_lemmas THEN lemma_key ELSE form_key END, count
-    FROM lex_text.entry WHERE model_id = of_model AND is_word AND (of_pos IS NULL OR pos = of_pos)
+    SELECT CASE WHEN as_lemmas THEN lemma_key ELSE form_key END, pos, coalesce(picked.count, entry.count)
+    FROM lex_text.entry LEFT JOIN (
+        SELECT lex_text.token_entry(tokens, generate_series(0, length(tokens) / {{ layout.TOKEN.itemsize }} - 1)) AS id, count(*)
+        FROM lex_text.sentence
+        WHERE filter IS NOT NULL AND model_id = of_model AND document_id IN (SELECT lex_measure.filtered(of_model, filter))
+        GROUP BY 1) AS picked USING (id)
+    WHERE model_id = of_model AND is_word AND (filter IS NULL OR picked.count > 0)
 $$;
 
 -- The lemma that a space of lemmas most often takes each form for.
 CREATE OR REPLACE FUNCTION lex_measure.lemmas_in(space integer) RETURNS TABLE (word text, lemma text)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT DISTINCT ON (form) form, lemma FROM (
+    SELECT DISTINCT ON (1) lex_measure.folded_key(form), lex_measure.folded_key(lemma) FROM (
         SELECT form, normalized, frequency FROM lex_space.form JOIN lex_space.word USING (model_id)
         WHERE model_id = space AND word.id = word_id
         UNION ALL
         SELECT normalized, normalized, frequency FROM lex_space.word WHERE model_id = space
-    ) AS known (form, lemma, frequency) ORDER BY form, frequency DESC, lemma
+    ) AS known (form, lemma, frequency) ORDER BY 1, frequency DESC, 2
 $$;
 
 -- Like is compared with like: lemmas if both have their own, and else forms. A space of lemmas has
 -- lost its forms, so there the words of both sides go to the lemmas that it takes them for.
 CREATE OR REPLACE FUNCTION lex.keywords(
-    model text, against text, pos text DEFAULT NULL, k integer DEFAULT 20, smoothing double precision DEFAULT 1
+    model text, against text, pos text DEFAULT NULL, k integer DEFAULT 20, smoothing double precision DEFAULT 1,
+    filter text DEFAULT NULL, filter_against text DEFAULT NULL
 ) RETURNS TABLE (
     word text, count double precision, count_against double precision, score double precision, log_likelihood double precision
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 20 {{ as_owner }} SET jit = off SET plan_cache_mode = force_custom_plan AS $$
 #variable_conflict use_column
 DECLARE
-{% for side, name in (("ours", "model"), ("theirs", "against")) %}
+{% set sides = (("ours", "model", "filter"), ("theirs", "against", "filter_against")) %}
+{% for side, name, _ in sides %}
     {{ side }} lex_catalog.model := own FROM lex_catalog.model AS own
         WHERE id = (SELECT id FROM lex_catalog.model_of_kind({{ name }}, 'space', 'corpus'));
     {{ side }}_has_lemmas boolean := {{ side }}.details @> '{"has_lemmas": true}' OR {{ side }}.options ? 'lemmas';
-    -- Words alone, as a space counts its tokens.
-    {{ side }}_size float8 := coalesce(CASE WHEN {{ side }}.kind = 'space' THEN ({{ side }}.details ->> 'tokens')::float8 END,
-                                     (SELECT sum(count) FROM lex_measure.frequencies({{ side }}.id, NULL, false)));
 {% endfor %}
     lemmatiser integer := CASE
         WHEN ours_has_lemmas AND ours.kind = 'space' AND NOT theirs_has_lemmas THEN ours.id
         WHEN theirs_has_lemmas AND theirs.kind = 'space' AND NOT ours_has_lemmas THEN theirs.id END;
     of_pos text := lex_measure.checked_pos(pos);
     -- A space that has left out the function words cannot say how common they are.
-    lacks_function_words boolean := theirs.kind = 'space' AND (theirs.has_pos OR theirs.options ? 'stop_words');
+    content_only boolean := ours.kind = 'space' AND ours.has_pos OR theirs.kind = 'space' AND theirs.has_pos;
     family text := lex_measure.language_family(coalesce(ours.language_codes[1], theirs.language_codes[1]));
 BEGIN
     PERFORM lex_measure.check_k(k);
@@ -137,22 +141,35 @@ BEGIN
     ELSIF (smoothing > 0 AND smoothing < 'Infinity') IS NOT TRUE THEN
         {{ fail("InvalidOption", "smoothing is added to each frequency in a million, and must be above 0.") }};
     END IF;
+{% for side, _, filter in sides %}
+    IF {{ filter }} IS NOT NULL THEN
+        PERFORM lex_measure.require_documents((lex_catalog.model_of_kind({{ side }}.name, 'corpus')).id, {{ filter }});
+    END IF;
+{% endfor %}
     RETURN QUERY
-    WITH counted AS (
-        SELECT coalesce(lemma, word) AS word, coalesce(sum(count) FILTER (WHERE is_ours), 0) AS count, coalesce(sum(count) FILTER (WHERE NOT is_ours), 0) AS count_against
+    WITH {% for side, _, filter in sides %}{{ side }}_words AS MATERIALIZED (
+        SELECT * FROM lex_measure.frequencies({{ side }}.id, {{ filter }}, ours_has_lemmas AND theirs_has_lemmas)
+    ), {{ side }}_total (size) AS MATERIALIZED (
+        SELECT coalesce(CASE WHEN {{ side }}.kind = 'space' THEN ({{ side }}.details ->> 'tokens')::float8 END, sum(count)) FROM {{ side }}_words
+    ), {% endfor %}
+    counted AS (
+        SELECT coalesce(lemma, word) AS word, coalesce(sum(count) FILTER (WHERE is_ours), 0) AS count,
+               coalesce(sum(count) FILTER (WHERE NOT is_ours), 0) AS count_against
         FROM (
-{% for side in ("ours", "theirs") %}
-            SELECT *, {{ loop.first }} AS is_ours FROM lex_measure.frequencies({{ side }}.id, of_pos, ours_has_lemmas AND theirs_has_lemmas)
+{% for side, _, _ in sides %}
+            SELECT *, {{ loop.first }} AS is_ours FROM {{ side }}_words
+            WHERE (of_pos IS NULL OR pos = of_pos) AND NOT (content_only AND {{ side }}.has_pos AND pos IS NULL)
             {{ "UNION ALL" if loop.first }}
 {% endfor %}
         ) AS either LEFT JOIN lex_measure.lemmas_in(lemmatiser) USING (word)
         WHERE word IS NOT NULL GROUP BY 1)
     SELECT word COLLATE "default", count, count_against, score,
-           {{ to_sql(weights.g_squared, "count", "ours_size", "count + count_against", "ours_size + theirs_size") }}
+           {{ to_sql(weights.g_squared, "count", "our_size", "count + count_against", "our_size + their_size") }}
     FROM (
-        SELECT * FROM counted, LATERAL (SELECT (1e6 * count / ours_size + smoothing) / (1e6 * count_against / theirs_size + smoothing)) AS rated (score)
-        WHERE count > 0 AND NOT (lacks_function_words AND (
-            lex_measure.is_stop_word(word, family) OR theirs.has_pos AND count_against = 0 AND word ~ '^[0-9.,]+$'))
+        SELECT * FROM counted, ours_total AS a (our_size), theirs_total AS b (their_size),
+            LATERAL (SELECT (1e6 * count / our_size + smoothing) / (1e6 * count_against / their_size + smoothing)) AS rated (score)
+        WHERE count > 0 AND NOT ((content_only OR ours.options ? 'stop_words' OR theirs.options ? 'stop_words') AND (
+            lex_measure.is_stop_word(word, family) OR content_only AND word ~ '^[0-9.,]+$'))
         ORDER BY score DESC, count DESC, word LIMIT nullif(k, 0)) AS best;
 END $$;
 COMMENT ON FUNCTION lex.keywords IS

@@ -25,11 +25,12 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- The senses model that answers for a name, if any, and the corpus.
-CREATE OR REPLACE FUNCTION lex_measure.senses_model(model text, filter text, OUT senses lex_catalog.visible, OUT corpus lex_catalog.visible)
+CREATE OR REPLACE FUNCTION lex_measure.senses_model(model text, INOUT filter text, OUT senses lex_catalog.visible, OUT corpus lex_catalog.visible)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    source pg_catalog.record := lex_measure.concordance_model(model);
+    source pg_catalog.record := lex_measure.concordance_model(model, filter);
 BEGIN
+    filter := source.filter;
     SELECT * INTO corpus FROM lex_catalog.visible WHERE id = source.corpus;
     IF (source.chosen).kind = 'senses' AND filter IS NOT NULL THEN
         {{ fail("InvalidOption", "A senses model is counted already. Name its corpus, or leave out filter.") }};
@@ -64,7 +65,7 @@ BEGIN
     RETURN QUERY
     SELECT lemma COLLATE "default", own_pos COLLATE "default", synset COLLATE "default", count(*), count(*) / sum(count(*)) OVER ()::float8,
            definition COLLATE "default", lex_measure.best_sentences(corpus.id, (array_agg(first ORDER BY score DESC, first))[:{{ layout.SUREST_USES }}], k), 'simple_lesk'
-    FROM lex_measure.picked_hits(corpus, corpus.id, typed, CASE WHEN corpus.has_pos THEN of_pos END, NULL, false, filter, sample, 0),
+    FROM lex_measure.picked_hits(corpus, corpus.id, typed, CASE WHEN corpus.has_pos THEN of_pos END, NULL, false, source.filter, sample, 0),
         lex_measure.sentence_at(corpus.id, first) AS sentence,
         LATERAL (SELECT CASE WHEN first = last THEN lemma_key ELSE lex.normalize(typed) END AS lemma,
                         coalesce(of_pos, CASE WHEN first = last THEN pos END) AS tagged

@@ -118,11 +118,11 @@ BEGIN
     SELECT words[i], NULL::integer, NULL::float8 FROM generate_series(1, size) AS i WHERE i <> ALL (coalesce(known, '{}'));
 END $$;
 
--- Of a word in a space that tells them apart. Its neighbours are compared in that one alone.
-CREATE OR REPLACE FUNCTION lex_measure.commonest_pos(of_model integer, word text) RETURNS text
+-- A word's own row in a space. Its neighbours are compared as spelled, and in its part of speech.
+CREATE OR REPLACE FUNCTION lex_measure.row_to_cluster(of_model integer, word text, pos text) RETURNS SETOF lex_space.word
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT (lex_measure.commonest_row(space, word, NULL, false)).pos FROM lex_catalog.visible AS space
-    WHERE id = lex_measure.space_id(of_model) AND kind IN ('space', 'vectors')
+    SELECT own.* FROM lex_catalog.visible AS space, lex_measure.commonest_row(space, word, pos, false) AS own
+    WHERE space.id = lex_measure.space_id(of_model) AND kind IN ('space', 'vectors') AND key_style IS NULL AND own.id IS NOT NULL
 $$;
 
 -- Each word once. One word alone stands for itself and its k neighbours.
@@ -134,11 +134,14 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} AS $$
 DECLARE
     request lex_measure.request := lex_measure.resolve(measure, model, pos, lang, NULL, NULL, false);
     size integer;
+    own lex_space.word;
 BEGIN
     words := ARRAY(SELECT given FROM unnest(words) WITH ORDINALITY AS listed (given, place)
                    WHERE btrim(given) <> '' GROUP BY given ORDER BY min(place));
     IF cardinality(words) = 1 THEN
-        pos := coalesce(pos, lex_measure.commonest_pos(request.model_id, words[1]));
+        SELECT * INTO own FROM lex_measure.row_to_cluster(request.model_id, words[1], pos);
+        words[1] := coalesce(own.word, words[1]);
+        pos := coalesce(own.pos, pos);
         words := words || ARRAY(SELECT near.word FROM lex.nearest(words[1], measure, model, pos, lang, k) AS near GROUP BY 1 ORDER BY min(rank));
     END IF;
     size := cardinality(words);
@@ -149,7 +152,7 @@ BEGIN
         SELECT scored.score FROM lex.similarities(
             ARRAY(SELECT words[place / size + 1] FROM generate_series(0, size * size - 1) AS place),
             ARRAY(SELECT words[place % size + 1] FROM generate_series(0, size * size - 1) AS place),
-            measure, model, pos, lang) AS scored), request.is_distance, clusters);
+            measure, model, pos, lang, exact => own.id IS NOT NULL) AS scored), request.is_distance, clusters);
 END $$;
 COMMENT ON FUNCTION lex.cluster IS
     'Words, or one word and its k neighbours, in the order of a tree by average linkage. score is where each joins those above.';

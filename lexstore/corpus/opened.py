@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lexstore.errors import InvalidOption
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.draft import Draft
 
@@ -31,11 +30,9 @@ class OpenCorpus(NamedTuple):
 
     @classmethod
     def of_model(cls, catalog: Catalog, model: Model, filter: str | None) -> "OpenCorpus":
-        any_picked = "SELECT FROM lex_measure.filtered(%s, %s) LIMIT 1"
-        if filter is not None and not catalog.database.query(any_picked, [model.id, filter]):
-            raise InvalidOption(
-                f'No document of {model.name} has "{filter}". `lexstore metadata --model '
-                f"{model.name}` lists the values."
+        if filter is not None:
+            catalog.database.query(
+                "SELECT lex_measure.require_documents(%s, %s)", [model.id, filter]
             )
         stored = StoredCorpus(catalog, model)
         format = model.options.get("format")

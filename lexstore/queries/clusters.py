@@ -51,16 +51,18 @@ def cluster(
     given = members_of(words) if isinstance(words, str) else as_sequence(words)
     terms = list(dict.fromkeys(text for text in map(text_of, given) if text and text.strip()))
     request = store.request(measure, model, pos=pos, lang=lang)
+    exact = False
     if len(terms) == 1:
-        commonest = "SELECT lex_measure.commonest_pos(%s, %s)"
-        pos = pos or store.database.query(commonest, [request.model.id, terms[0]])[0][0]
+        own_row = "SELECT word, pos FROM lex_measure.row_to_cluster(%s, %s, %s)"
+        if own := store.database.query(own_row, [request.model.id, terms[0], pos]):
+            ((terms[0], pos),), exact = own, True
         terms += (each.word for each in store.nearest(terms[0], measure, model, pos, lang, k))
         terms = list(dict.fromkeys(terms))
     if len(terms) > MOST_WORDS:
         raise LimitExceeded(
             f"Up to {MOST_WORDS} words can be clustered, and these are {len(terms)}."
         )
-    scores = store.matrix(terms, None, measure, model, pos, lang)
+    scores = store.matrix(terms, None, measure, model, pos, lang, exact=exact)
     rows = store.database.query(
         "SELECT * FROM lex_measure.clustered(%s::text[], %b::float8[], %s, %s)",
         [terms, scores.ravel().tolist(), request.measure.is_distance, clusters],

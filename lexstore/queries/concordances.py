@@ -1,5 +1,6 @@
 """Queries about a stored corpus: its lines, its metadata and its senses."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from lexstore.corpus.options import CorpusName, Filter
@@ -11,6 +12,10 @@ from lexstore.scoring.terms import as_count, text_of
 
 if TYPE_CHECKING:
     from lexstore.wsd.sense_counts import SenseCount
+
+
+_REQUIRE_DOCUMENTS = """
+    SELECT lex_measure.require_documents(corpus, %s) FROM lex_measure.concordance_model(%s, %s)"""
 
 
 class Line(NamedTuple):
@@ -29,6 +34,7 @@ class FieldValue(NamedTuple):
     value: str
     documents: int
     tokens: int
+    distinct_values: int  # of the field
 
 
 @query(is_in_sql=True)
@@ -63,11 +69,18 @@ def concordance(
     )
 
     def explain() -> None:
-        name = store.catalog.find(model) if model else store.catalog.find(None, "corpus")
+        named = store.catalog.find(model) if model else store.catalog.find(None, "corpus")
+        if filter:
+            store.database.query(_REQUIRE_DOCUMENTS, [filter, named, filter])
         asked = f'"{word}"' + f' with "{feature}"' * bool(feature) + f" as {pos}" * bool(pos)
         where = f' in the documents with "{filter}"' * bool(filter)
         amount = f"no more than {skip:,} lines" if skip else "no line"
-        raise UnknownWord(f"{name.name} has {amount} for {asked}{where}.")
+        advice = ""
+        if re.search(r"[*?|\[]", str(word)):
+            advice = " A search is for words as they stand: there are no wildcards or CQL."
+        elif feature and named.kind in ("corpus", "space"):
+            advice = " A feature is a relation and a collocate of `sketch`, as amod:high."
+        raise UnknownWord(f"{named.name} has {amount} for {asked}{where}.{advice}")
 
     return Rows(Line, map(Line._make, rows), if_empty=explain)
 
@@ -77,7 +90,7 @@ def metadata(
     store: Session,
     model: CorpusName = None,
     field: Annotated[str | None, "Only this field. The documents' names are `document`."] = None,
-    k: Annotated[int, "How many values to give for each field; 0 for all."] = 10,
+    k: Annotated[int, "How many values to give for each field; 0 for all."] = 20,
 ) -> Rows[FieldValue]:
     """The fields of a corpus's documents and their commonest values, to write a filter by."""
     rows = store.database.query(

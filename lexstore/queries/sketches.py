@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, NamedTuple
 
+from lexstore.base.progress import say
+from lexstore.corpus.options import Filter
 from lexstore.errors import UnknownWord
 from lexstore.parameters import Exact, ModelRef, Pos, Use
 from lexstore.scoring.query import Record, Rows, query
@@ -78,6 +80,8 @@ def sketch(
     )
 
     def explain() -> None:
+        if " " in str(word).strip() and store.similarity(word, word, "cosine", name) is None:
+            raise UnknownWord("A sketch is of one word. `lexstore concordance` finds a phrase.")
         store.require_known(word, "cosine", name, pos, exact=exact)
         if relation:
             own = dict.fromkeys(each.relation or "" for each in sketch(store, word, name, pos, k=1))
@@ -132,13 +136,20 @@ def keywords(
     smoothing: Annotated[
         float, "Added to both frequencies in a million. Raise it to favour commoner words."
     ] = 1.0,
+    filter: Filter = None,
+    filter_against: Annotated[str | None, "The same, for the corpus to compare with."] = None,
 ) -> Rows[Keyword]:
     """The words that one corpus has far more often than another."""
     rows = store.database.query(
-        "SELECT * FROM lex.keywords(%s, %s, %s, %s, %s)",
-        [model, against, pos, as_count(k), smoothing],
+        "SELECT * FROM lex.keywords(%s, %s, %s, %s, %s, %s, %s)",
+        [model, against, pos, as_count(k), smoothing, filter, filter_against],
     )
-    return Rows(Keyword, _with_whole_counts(Keyword, rows))
+    found = Rows(Keyword, _with_whole_counts(Keyword, rows))
+    if any(each.count_against == 0 for each in found):
+        other = store.catalog.find(against, "space", "corpus")
+        if (least := other.options.get("min_count", 1)) > 1:
+            say(f"A count of 0 in {other.name} means under {least}. A corpus has the true counts.")
+    return found
 
 
 def _space(store: Session, model: ModelRef | None) -> str:

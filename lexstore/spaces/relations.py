@@ -19,7 +19,7 @@ TITLES = {
     "oprd": ("what %s says of its object", "verbs that say %s of their object"),
     "nmod_poss": ("possessors of %s", "what %s possesses"),
     "nmod": ("nouns that modify %s", "nouns that %s modifies"),
-    "obl": ("circumstances of %s", "verbs with %s as circumstance"),
+    "obl": ("circumstances of %s", "words with %s as circumstance"),
     "npadvmod": ("nouns that modify %s", "words that %s modifies"),
     "appos": ("other names for %s", "what %s is another name for"),
     "acl": ("clauses that describe %s", "nouns that %s describes"),

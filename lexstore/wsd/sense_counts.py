@@ -15,7 +15,7 @@ from lexstore.storage.catalog import Catalog, Model
 from .disambiguator import Disambiguator
 from .in_corpus import Occurrence, sense_tagged
 
-_MODELS = "SELECT (senses).name, (corpus).name FROM lex_measure.senses_model(%s, %s)"
+_MODELS = "SELECT (senses).name, (corpus).name, filter FROM lex_measure.senses_model(%s, %s)"
 _HITS = """
     SELECT first, sentence.id, total
     FROM lex_catalog.find_model(%s) AS corpus,
@@ -46,7 +46,7 @@ def count_senses(
     sample: int,
 ) -> Rows[SenseCount]:
     """From a senses model if there is one. Else the word's own sentences are disambiguated now."""
-    ((stored, name),) = catalog.database.query(_MODELS, [model, filter])
+    ((stored, name, filter),) = catalog.database.query(_MODELS, [model, filter])
 
     def explain() -> None:
         raise UnknownWord(f'{stored or name} has no use of "{word}" in a sense of the wordnet.')

@@ -146,6 +146,8 @@ def test_a_bad_filter_is_explained(filled):
             filled.concordance("the", filter=filter)
     with pytest.raises(InvalidOption, match="No document"):
         filled.build.space("none", source="drawn", filter="genre=poem")
+    with pytest.raises(InvalidOption, match="Write dates"):
+        filled.concordance("the", filter="year<01/02/2003")
     assert ("genre", "blog", 4) in [each[:3] for each in filled.metadata()]
 
 
@@ -177,6 +179,7 @@ def test_a_space_equals_that_of_the_files_and_each_count_has_its_lines(filled, f
 def test_a_feature_leads_to_its_own_sentences(filled, documents):
     filled.build.space("news", source="drawn", context="dependency", filter="genre=news")
     filled.build.space("news-ttest", source="news", weight="ttest")
+    assert filled.concordance("dog", "news-ttest") == filled.concordance("dog", filter="genre=news")
     expected = [
         (f"d{number}", place)
         for number in (0, 3, 6, 9)
@@ -270,6 +273,8 @@ def test_keywords_compare_like_with_like(filled, documents):
     }
     p, q = (1e6 * side[rows[0].word] / side.total() for side in (ours, theirs))
     assert rows[0].score == pytest.approx((p + 1) / (q + 1)) == max(each.score for each in rows)
+    assert filled.keywords("drawn", "drawn", k=0, filter="year<1997") == rows
+    assert "the" not in [each.word for each in filled.keywords("drawn", "deps", k=0)]
     filled.build.space("forms", source="drawn")
     for against in ("drawn", "deps"):
         assert {round(each.score, 6) for each in filled.keywords("forms", against, k=0)} == {1}
@@ -326,13 +331,19 @@ def sentences_of(store, name):
 
 
 def test_text_and_metadata_are_kept_as_written(filled, tmp_path):
-    texts = ["“Don't,” she said (twice)—U.S. prices rose 3.5%.", "Он шёл домой.", "狗在家。"]
+    texts = [
+        "“Don't,” she said (twice)—U.S. prices rose 3.5%.",
+        "Он шёл, шел.",
+        "I don`t.",
+        "狗在家。",
+    ]
     records = [{"id": n, "text": text, "by": {"tags": ["a", "b"]}} for n, text in enumerate(texts)]
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
     filled.load.corpus("raw", tmp_path / "a.jsonl")
     assert sentences_of(filled, "raw") == texts
     (line,) = filled.concordance("don’t", "raw", filter="by.tags=b")
     assert line[:5] == ("0", 1, "“", "Don't", ",” she said (twice)—U.S. prices rose 3.5%.")
+    assert len(filled.concordance("шёл", "raw")) == 2
     assert filled.concordance("batteries", "reviews")[0].total == 1
     assert filled.concordance("battery", "reviews")[0].total == 5
 

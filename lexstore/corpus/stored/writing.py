@@ -32,8 +32,15 @@ class _Stored(NamedTuple):
 
 
 def key_of(word: str) -> str | None:
-    """The spelling under which a token is found. `lex_measure.token_key` agrees."""
-    return normalize(word).replace("’", "'") if len(word) <= MAX_WORD_LENGTH else None
+    """The spelling under which a token is found. `lex_measure.token_key` agrees.
+
+    Russian is written with and without the dots of ё, even within one text.
+    """
+    return (
+        normalize(word).replace("’", "'").replace("ё", "е")
+        if len(word) <= MAX_WORD_LENGTH
+        else None
+    )
 
 
 class CorpusWriter:

@@ -13,6 +13,7 @@ _OF_QUERIES: dict[str, Callable[..., Table]] = {
     "cluster": corpora.cluster,
     "concordance": corpora.concordance,
     "contrast": corpora.contrast,
+    "metadata": corpora.metadata,
     "senses": corpora.senses,
     "sketch": corpora.sketch,
     "compare": queries.compare,

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from lexstore.base.progress import counted, say
 from lexstore.files.records import readable
 
-from ..output import Table
+from ..output import Table, show
 from .plain import Answer, plain
 
 AllRelations = Annotated[bool, "Show every relation, and not only the first twelve."]
@@ -130,12 +130,22 @@ def contrast(answer: Answer, *, all_relations: AllRelations = False) -> Table:
     return _printing(answer, lines)
 
 
+def metadata(answer: Answer) -> Table:
+    table = plain(answer)
+    rows = [
+        each._replace(value=each.value[:50] + "…" * (len(each.value) > 50))
+        for each in answer.result
+    ]
+    return replace(table, for_people=lambda: show(replace(table, rows=rows)))
+
+
 def senses(answer: Answer) -> Table:
     def lines() -> Iterator[str]:
         for each in answer.result:
             sense = readable(f"{each.word}, {each.synset}: {each.definition or ''}")
             yield f"{each.count:>6,} {each.share:>4.0%}  {sense}"
             yield from (f"{'':13}> {readable(example)}" for example in each.examples)
+        say("The senses are guessed, and lean to a word's first. Check them by the examples.")
 
     return _printing(answer, lines)
 
