@@ -67,7 +67,7 @@ def run(bench):
     }
 
     def nltk_rate(measure, size):
-        return size / seconds(lambda: list(map(peers[measure], a[:size], b[:size])))
+        return size / seconds(lambda: list(map(peers[measure], a[:size], b[:size], strict=True)))
 
     nltk_rates = {"lin": nltk_rate("lin", 200_000), "path": nltk_rate("path", 5_000)}
 
@@ -97,7 +97,9 @@ def run(bench):
             senses = nltk_wordnet.synsets(other, "n")
             return max(peers[measure](x, y) for x in nltk_wordnet.synsets(one, "n") for y in senses)
 
-        peer = size / seconds(lambda: list(map(over_senses, *(w[:size] for w in words))))  # noqa: B023
+        peer = size / seconds(
+            lambda: list(map(over_senses, *(w[:size] for w in words), strict=True))  # noqa: B023
+        )
         ours = len(a) / seconds(partial(store.similarities, *words, measure, COUNTS, "n"))
         bench.rates(f"`similarities`, words, {measure}", ours, "NLTK over senses", peer, target)
 

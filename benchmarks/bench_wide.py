@@ -63,7 +63,7 @@ def _verbs(bench):
             senses = wordnet31.synsets(other, "v")
             return max(x.wup_similarity(y) for x in wordnet31.synsets(one, "v") for y in senses)
 
-        peer = few / seconds(lambda: list(map(by_nltk, a[:few], b[:few])), 2)  # noqa: B023
+        peer = few / seconds(lambda: list(map(by_nltk, a[:few], b[:few], strict=True)), 2)  # noqa: B023
         ours = len(a) / seconds(partial(store.similarities, a, b, "wup", model, "v"))
         bench.rates(f"`similarities`, wup, {kind}", ours, "NLTK", peer)
         batch = "SELECT count(score) FROM lex.similarities(%s, %s, 'wup', %s, 'v')"

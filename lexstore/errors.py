@@ -77,4 +77,4 @@ def check_choice(option: str, value: object, valid: Collection[str]) -> None:
 
 def require_extra(extra: str, module: str, work: str) -> None:
     if find_spec(module) is None:
-        raise Error(f"{work} needs {module}. Run: pip install 'lexstore[{extra}]'")
+        raise Error(f"{work} needs {module}. In lexstore's folder, run: pip install '.[{extra}]'")

@@ -14,19 +14,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from lexstore.digest import code_digest
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 WORKER_PREFIX = "lexstore"  # names the threads that work for a call, which no fork may hold up
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def rebind(
+def rebind[Function: Callable[..., Any]](
     function: Function,
     substitutes: Mapping[str, Callable[..., Any]],
     wrap: Callable[[FunctionType], Any] = lambda helper: helper,
@@ -61,7 +57,9 @@ def _constants(function: FunctionType) -> bytes:
     return pickle.dumps([function.__defaults__, frozen])
 
 
-def compiled(kernel: Function, **formulas: Callable[..., Any]) -> Function:
+def compiled[Function: Callable[..., Any]](
+    kernel: Function, **formulas: Callable[..., Any]
+) -> Function:
     """Compile a kernel and the plain functions that it calls, on first use, with a disk cache.
 
     Each keyword replaces the global function of that name: `compiled(score, formula=lin)`.
@@ -99,12 +97,14 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def parallel_map[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Like `map`, on the shared threads. `work` must not itself wait for them."""
     return _pool().map(work, items)
 
 
-def in_blocks(work: Callable[[slice], Result], size: int, block: int) -> list[Result]:
+def in_blocks[Result](work: Callable[[slice], Result], size: int, block: int) -> list[Result]:
     """Run `work` on consecutive slices of `range(size)`, in parallel if there are several."""
     slices = [slice(start, min(start + block, size)) for start in range(0, size, block)]
     return list(parallel_map(work, slices) if len(slices) > 1 else map(work, slices))

@@ -82,7 +82,7 @@ def load_additions(
 def _usual_counts(store: Session, wordnet: Model) -> Model | None:
     try:
         return store.request("lin", wordnet.name).model
-    except (UnknownModel, InvalidOption):
+    except UnknownModel, InvalidOption:
         return None
 
 

@@ -49,7 +49,7 @@ class _File:
     def parsing(self) -> Iterator[Iterator[str]]:
         try:
             yield self.records()
-        except (ValueError, LookupError):
+        except ValueError, LookupError:
             raise self.error("the line is not in WNDB form") from None
 
 
@@ -180,7 +180,7 @@ class _Reader:
                         lemma = synsets[source].lemmas[int(words[:2], 16) - 1]
                         other = synsets[target].lemmas[int(words[2:], 16) - 1]
                         add((source, target, POINTERS[symbol], lemma, other))
-                except (ValueError, LookupError):
+                except ValueError, LookupError:
                     file.number = synsets[source].line or 0
                     raise file.error(f"the pointer {symbol} {offset} {pos} leads nowhere") from None
 

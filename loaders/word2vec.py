@@ -205,7 +205,7 @@ def _text_batch(source: Source, rows: list[tuple[int, str]], dimensions: int) ->
     try:
         cells = pyarrow.compute.split_pattern(pyarrow.array(numbers), " ").values
         matrix = cells.cast(pyarrow.float64()).to_numpy().reshape(-1, dimensions)
-    except (pyarrow.ArrowInvalid, UnicodeEncodeError):
+    except pyarrow.ArrowInvalid, UnicodeEncodeError:
         parsed = (_split_untidy(source, *row, dimensions)[1].split() for row in rows)
         matrix = np.array(list(parsed), np.float64)
     return _in_range(source, words, matrix, [line for line, _ in rows])

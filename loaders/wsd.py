@@ -89,7 +89,7 @@ def _train(store: Session, draft: Draft, text: Text, lexicon: Lexicon) -> Labels
     catalog = store.catalog
     labels = Labels.learnt(text, catalog.load(Signatures, lexicon.wordnet))
     inventory = catalog.load(Inventory, lexicon.wordnet, lexicon.model)
-    senses = map(inventory.find, labels.word, labels.pos, labels.label)
+    senses = map(inventory.find, labels.word, labels.pos, labels.label, strict=True)
     draft.details["feature_version"] = FEATURES_VERSION
     # A corpus with labels of its own must not change what other programs get by default.
     draft.may_be_default = any(sense is not None for sense in senses)

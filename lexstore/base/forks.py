@@ -10,12 +10,9 @@ import threading
 import weakref
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from lexstore.kernels import WORKER_PREFIX
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 _LONGEST_WAIT = 120  # seconds: a call may itself be waiting for the thread that forks
 
@@ -60,7 +57,9 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-def delays_forks(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def delays_forks[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     @functools.wraps(function)
     def call(*given: Arguments.args, **named: Arguments.kwargs) -> Result:
         with this_thread.in_call:
@@ -69,7 +68,7 @@ def delays_forks(function: Callable[Arguments, Result]) -> Callable[Arguments, R
     return call
 
 
-class cached_property(functools.cached_property[Result]):
+class cached_property[Result](functools.cached_property[Result]):
     """For objects that users hold, whose properties are filled outside any call on a `Store`."""
 
     def __get__(self, instance: Any, owner: Any = None) -> Result:  # type: ignore[override]

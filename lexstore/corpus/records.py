@@ -77,7 +77,7 @@ def _json_values(source: Source) -> Iterator[tuple[int | None, Any]]:
         whole = "\n".join([text, *(rest for _, rest in lines)]) if is_array else text
         try:
             value = json.loads(whole)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             cause = "is not JSON Lines, with an object on each line, nor one array of objects"
             raise source.error(cause, number) from None
         yield from ((None, item) for item in value) if is_array else [(number, value)]

@@ -66,7 +66,7 @@ def stop_list(name: str | Path, encoding: str = "utf-8") -> frozenset[str]:
 
     try:
         return frozenset(map(normalize, stopwords.words(str(name).lower())))
-    except (LookupError, OSError, ValueError):
+    except LookupError, OSError, ValueError:
         raise InvalidOption(
             f'No stop list "{name}". Give english, a file of words, or the language of an NLTK '
             "list after `python -m nltk.downloader stopwords`."

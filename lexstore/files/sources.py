@@ -138,7 +138,7 @@ def open_sources(
     """
     try:
         "".encode(encoding)
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise InvalidOption(
             f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or windows-1252."
         ) from None

@@ -3,12 +3,11 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from lexstore.errors import UnknownMeasure
 
 Formula = Callable[..., float]
-AnyFormula = TypeVar("AnyFormula", bound=Formula)
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,9 @@ class Measure:
 MEASURES: dict[str, Measure] = {}
 
 
-def measure(*engines: Engine, **traits: Any) -> Callable[[AnyFormula], AnyFormula]:
+def measure[AnyFormula: Formula](
+    *engines: Engine, **traits: Any
+) -> Callable[[AnyFormula], AnyFormula]:
     """Register a formula as a measure, under its own name. `traits` are fields of `Measure`."""
 
     def register(formula: AnyFormula) -> AnyFormula:

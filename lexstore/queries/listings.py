@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, NamedTuple
 
 from lexstore.parameters import ModelRef, Use
-from lexstore.scoring.query import Record, Rows, query
+from lexstore.scoring.query import Rows, query
 from lexstore.scoring.session import Session
 
 
@@ -89,7 +89,9 @@ def cite(
     return Rows(Citation, map(Citation._make, rows))
 
 
-def _select(store: Session, record: type[Record], source: str) -> Rows[Record]:
+def _select[Record: tuple[Any, ...]](
+    store: Session, record: type[Record], source: str
+) -> Rows[Record]:
     found = Rows(record)
     rows = store.database.query(f"SELECT {', '.join(found.fields)} FROM {source}")
     found.extend(record(*row) for row in rows)

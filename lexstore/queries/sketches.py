@@ -7,7 +7,7 @@ from lexstore.base.progress import say
 from lexstore.corpus.options import Filter
 from lexstore.errors import UnknownWord
 from lexstore.parameters import Exact, ModelRef, Pos, Use
-from lexstore.scoring.query import Record, Rows, query
+from lexstore.scoring.query import Rows, query
 from lexstore.scoring.session import Session
 from lexstore.scoring.terms import as_count, text_of
 
@@ -157,7 +157,9 @@ def _space(store: Session, model: ModelRef | None) -> str:
     return str(name)
 
 
-def _with_whole_counts(record: type[Record], rows: Iterable[tuple[Any, ...]]) -> Iterator[Record]:
+def _with_whole_counts[Record: tuple[Any, ...]](
+    record: type[Record], rows: Iterable[tuple[Any, ...]]
+) -> Iterator[Record]:
     """A ready table may hold fractions, so SQL gives every count as a float."""
     fields: tuple[str, ...] = record._fields  # type: ignore[attr-defined]
     counts = [place for place, name in enumerate(fields) if name.startswith("count")]

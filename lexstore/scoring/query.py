@@ -6,16 +6,12 @@ entry in the reference are derived from its signature, and its CSV and JSON from
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from lexstore.base.forks import delays_forks
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-Record = TypeVar("Record", bound=tuple[Any, ...])
 
-
-class Rows(list[Record]):
+class Rows[Record: tuple[Any, ...]](list[Record]):
     """A list of named tuples, with what a table of them shows besides."""
 
     def __init__(
@@ -61,7 +57,7 @@ class Query:
 QUERIES: dict[str, Query] = {}
 
 
-def query(
+def query[**Arguments, Result](
     *,
     command: str | bool = True,
     route: str | bool = True,

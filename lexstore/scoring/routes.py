@@ -9,7 +9,7 @@ import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from operator import mul
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from lexstore.errors import (
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
     from .scorer import Scorer
 
-Answer = TypeVar("Answer")
 
 # How long a resolved model name is trusted.
 FRESH_SECONDS = 0.5
@@ -56,7 +55,7 @@ class Route:
         asked = monotonic()
         try:
             resolved = resolve(self._catalog, self._options)
-        except (UnknownModel, PermissionDenied):
+        except UnknownModel, PermissionDenied:
             self._catalog.forget_dropped()
             raise
         if resolved != self._resolved:
@@ -129,7 +128,7 @@ class Route:
         a, b = as_sets(sets_a), as_sets(sets_b)
         if len(a) != len(b):
             raise InvalidOption(f"The two lists hold {len(a)} and {len(b)} sets. Give as many.")
-        cells = list(map(mul, map(len, a), map(len, b)))
+        cells = list(map(mul, map(len, a), map(len, b), strict=True))
         if max(cells, default=0) > MAX_MATRIX_CELLS:
             raise LimitExceeded(f"Two sets may make up to {MAX_MATRIX_CELLS:,} pairs of members.")
         if self._prefers_memory(sum(cells)):
@@ -160,7 +159,7 @@ class Route:
         model = self.request.model
         return int(model.details["words"]) if model.kind == "vectors" else 1
 
-    def _from_memory(self, ask: Callable[["Scorer"], Answer]) -> Answer:
+    def _from_memory[Answer](self, ask: Callable[["Scorer"], Answer]) -> Answer:
         """A scorer reads some parts late, and its model may be gone by then."""
         while True:
             scorer = self.in_memory()

@@ -88,7 +88,7 @@ class Session:
                 route = self.routes.fresh(*options)
             try:
                 return (route.scorer or route).similarity(a, b)
-            except (ModelReplaced, TypeError):
+            except ModelReplaced, TypeError:
                 return route.similarity(text_of(a), text_of(b))
 
     @query(command=False, is_posted=True)

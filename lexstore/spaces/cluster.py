@@ -30,7 +30,7 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
     try:
         distributed.comm.resolve_address(scheduler)  # a client that fails on this cannot close
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise Unreachable(f"No Dask scheduler answers at {scheduler}. Check its address.") from None
     with client:
         try:

@@ -8,16 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
-from typing import Annotated, Any, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
 from lexstore.base.arrays import Array
 from lexstore.errors import Error, InvalidOption
 from lexstore.kernels import CORES, WORKER_PREFIX
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Like `map`: results in order. The work and each item can be pickled, so a cluster may run them.
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -26,7 +23,7 @@ Memory = Annotated[int, "Megabytes for counts. The rest waits in the temporary f
 DEFAULT_MEMORY = 2000
 
 
-def thread_map(
+def thread_map[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], workers: int = CORES
 ) -> Iterator[Result]:
     """The `Mapper` for one machine. It takes an item only when a thread is free for it."""
@@ -34,7 +31,9 @@ def thread_map(
         yield from in_order((pool.submit(work, item) for item in items), workers)
 
 
-def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def process_map[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """The `Mapper` for work that holds the GIL. Loky's processes do not run the caller's script."""
     from loky import ProcessPoolExecutor
 
@@ -46,7 +45,7 @@ def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
         pool.shutdown(kill_workers=True)
 
 
-def in_order(futures: Iterator[Future[Result]], ahead: int) -> Iterator[Result]:
+def in_order[Result](futures: Iterator[Future[Result]], ahead: int) -> Iterator[Result]:
     """Their results, with only so many started at a time."""
     running = deque(islice(futures, ahead))
     while running:

@@ -1,11 +1,12 @@
 """Kernels that sum a measure's terms over shared features. `sql/52_space_engine.sql` agrees."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from lexstore.base.arrays import Array, Floats
-from lexstore.kernels import Function, compiled
+from lexstore.kernels import compiled
 from lexstore.measures import Measure
 from lexstore.measures.vector import VectorPair
 
@@ -30,7 +31,7 @@ def _root(x: float) -> float:
     return _SQRT(x) if x > 0 else x * 0
 
 
-def for_measure(kernel: Function, measure: Measure) -> Function:
+def for_measure[Function: Callable[..., Any]](kernel: Function, measure: Measure) -> Function:
     first, second = (*measure.terms, no_term)[:2]
     return compiled(kernel, formula=measure.formula, term=first, second_term=second, sqrt=_root)
 

@@ -8,7 +8,7 @@ import functools
 import pkgutil
 from collections.abc import Callable
 from inspect import signature
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate
 
 from lexstore.scoring.session import Session
 
@@ -43,13 +43,11 @@ if TYPE_CHECKING:
     from lexstore.loaders.wordnet import load_wordnet
     from lexstore.loaders.wsd import load_wsd
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 LOADER_GROUP = "lexstore.loaders"
 
 
-class Bound(Generic[Arguments, Result]):
+class Bound[**Arguments, Result]:
     """A function with its first argument, the store, filled in."""
 
     def __init__(

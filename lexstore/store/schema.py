@@ -90,7 +90,7 @@ def install(database: Database, if_changed: bool = False) -> None:
             _hold_back_queries(connection)
             _migrate(connection)
             _replace_definitions(connection, scripts)
-        except (LockNotAvailable, DeadlockDetected, QueryCanceled):
+        except LockNotAvailable, DeadlockDetected, QueryCanceled:
             raise Error(
                 "The store is busy with a load or a long query, so it was not upgraded. "
                 "Try again when that has ended."
@@ -111,7 +111,7 @@ def _hold_back_queries(connection: Connection) -> None:
                 connection.execute(f"DO $locks$ BEGIN {locks}; END $locks$")
                 connection.execute("SET LOCAL statement_timeout = 0")
             return
-        except (QueryCanceled, DeadlockDetected):
+        except QueryCanceled, DeadlockDetected:
             if time.monotonic() > deadline:
                 raise
 

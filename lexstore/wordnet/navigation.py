@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,11 +19,8 @@ from .lexicon import Lexicon
 from .terms import SynsetIds
 from .vocabulary import HIERARCHY, MAX_PATH_STEPS, RELATION_NAMES, RELATIONS
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
-
-class _Lazy(dict[Key, Value]):
+class _Lazy[Key, Value](dict[Key, Value]):
     """A dictionary that makes each value when it is first asked for."""
 
     def __init__(self, make: Callable[[Key], Value]) -> None:
@@ -33,7 +30,7 @@ class _Lazy(dict[Key, Value]):
         return self.setdefault(key, self._make(key))
 
 
-class _Column(Generic[Value]):
+class _Column[Value]:
     """An attribute of a synset, from the stored column of its name."""
 
     def __set_name__(self, _: type, name: str) -> None:
@@ -44,7 +41,7 @@ class _Column(Generic[Value]):
         return cast(Value, value[:] if type(value) is list else value)
 
 
-class _SenseColumn(Generic[Value]):
+class _SenseColumn[Value]:
     def __init__(self, name: str) -> None:
         self._name = name
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from .inventory import Inventory
 from .overlap import Signatures, overlaps
 from .text import Text
 from .walk_overlap import WalkOverlaps, walk_overlaps
-
-Table = TypeVar("Table")
 
 _PASSAGE_TOKENS = 1500  # a longer document is taken in passages of about this length
 _BRIEF_TOKENS = 30
@@ -41,7 +38,7 @@ class Candidates:
     def lexicon(self) -> Model:
         return self.inventory.lexicon.model
 
-    def table(self, make: Callable[..., Table], *models: Model) -> Table:
+    def table[Table](self, make: Callable[..., Table], *models: Model) -> Table:
         """`make(catalog, *models)`, made once for all texts and processes."""
         table: Table = self.inventory.catalog.load(Catalog.cached, make, *models)
         return table

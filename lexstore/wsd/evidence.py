@@ -80,7 +80,12 @@ def _capital(candidates: Candidates) -> Array:
 def _frame(candidates: Candidates) -> Array:
     """Whether a verb's frames allow what follows it."""
     text = candidates.text
-    follows = map(partial(complement_after, text), text.places.tolist(), text.sentences[1].tolist())
+    follows = map(
+        partial(complement_after, text),
+        text.places.tolist(),
+        text.sentences[1].tolist(),
+        strict=True,
+    )
     allowed = candidates.table(allowed_complements, candidates.lexicon)[candidates.senses]
     matching: Array = allowed & np.fromiter(follows, np.uint8)[candidates.targets]
     return matching > 0

@@ -40,7 +40,7 @@ class Knowledge:
         self.classifier = Classifier(labels)
         # Choices are numbered as the senses, and then as the labels.
         self.rows = np.append(np.full(inventory.size, -1), np.arange(len(labels.word)))
-        self.senses = list(map(inventory.find, labels.word, labels.pos, labels.label))
+        self.senses = list(map(inventory.find, labels.word, labels.pos, labels.label, strict=True))
         words: dict[tuple[str, str | None], list[int]] = {}
         for row, (word, pos, sense) in enumerate(
             zip(labels.word, labels.pos, self.senses, strict=True)

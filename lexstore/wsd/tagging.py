@@ -227,7 +227,9 @@ class Annotator:
             lemma = normalize(lemma) if lemma else self.lemma(form, TAG_OF_POS[pos])
             return open_class(normalize(form), lemma, pos)
 
-        classes = map(class_of, sentence.forms, sentence.lemmas, sentence.pos, sentence.tags)
+        classes = map(
+            class_of, sentence.forms, sentence.lemmas, sentence.pos, sentence.tags, strict=True
+        )
         return [_CERTAINLY[name] for name in classes]
 
     def _sense_tagged(self, sentence: Sentence) -> Iterator[Lemmatized]:

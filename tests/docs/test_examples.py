@@ -3,7 +3,7 @@
 `pycon` and `console` blocks must print what they show, with `...` for anything. `python`, `sql`
 and `sh` blocks must succeed. The files that they name are the small ones in `examples/`. A comment
 just above a block changes this: `<!-- full data -->` where the output shown comes from a real data
-set, so is not compared, and `<!-- not run: why -->`.
+set, so is not compared; `<!-- needs gensim -->`; and `<!-- not run: why -->`.
 """
 
 import doctest
@@ -14,6 +14,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,11 @@ RUNNABLE = {"console", "pycon", "python", "sh", "sql"}
 def examples(page):
     blocks = BLOCK.findall(page.read_text())
     return [
-        block for block in blocks if block[1] in RUNNABLE and not block[0].startswith("not run")
+        (note, language, text)
+        for note, language, text in blocks
+        if language in RUNNABLE
+        and not note.startswith("not run")
+        and (note != "needs gensim" or find_spec("gensim"))
     ]
 
 

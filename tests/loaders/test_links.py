@@ -36,7 +36,7 @@ def test_measures_equal_their_definitions(store, tmp_path, reference, monkeypatc
     a, b = zip(*product(PAGES, repeat=2), strict=True)
     for scores in (sql_scores, memory_scores):
         np.testing.assert_allclose(
-            scores(store, a, b, measure), list(map(reference, a, b)), atol=1e-12
+            scores(store, a, b, measure), list(map(reference, a, b, strict=True)), atol=1e-12
         )
     assert store.explain("Z%C3%BCrich", "page 1", measure)[3:5] == ("Zürich", "Page_1")
 

@@ -128,7 +128,7 @@ def test_a_fault_loses_nothing_and_leaves_nothing(group, fault):
         try:
             small_space(group.other, "victim")
             break
-        except (NameInUse, lexstore.Unreachable):
+        except NameInUse, lexstore.Unreachable:
             time.sleep(0.1)
     assert group.owner.check() == []
     assert score(group.reader) == score(group.reader, "victim") == 0.5

@@ -185,7 +185,7 @@ def meanings(store):
         try:
             ((label,),) = store.sql(f"SELECT {call}")
             found.append([store.model(name).uuid for name in label.split(",")])
-        except (UnknownModel, InvalidOption):
+        except UnknownModel, InvalidOption:
             found.append(None)
     return found
 

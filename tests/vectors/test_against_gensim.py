@@ -2,10 +2,11 @@ import random
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from lexstore.evaluation.analogies import evaluate_analogies
 from lexstore.loaders.vectors import load_vectors
+
+KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
 
 WORDS = [f"w{n}" for n in range(300)]
 

@@ -3,7 +3,6 @@ import zipfile
 
 import numpy as np
 import pytest
-from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from lexstore import BadFile, InvalidOption
 from lexstore.loaders.vectors import load_vectors
@@ -119,7 +118,7 @@ def test_files_of_different_dimensions_are_not_mixed(load, tmp_path):
 )
 def test_published_files_load_as_in_gensim(load, name):
     path = DATA / "vectors" / name
-    expected = KeyedVectors.load_word2vec_format(
+    expected = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(
         path, binary=".bin" in name, no_header="glove" in name
     )
     words, vectors = load(path)
@@ -127,8 +126,11 @@ def test_published_files_load_as_in_gensim(load, name):
     np.testing.assert_array_equal(vectors, expected.vectors)
 
 
-@pytest.mark.parametrize(("method", "trainer"), [("word2vec", Word2Vec), ("fastText", FastText)])
+@pytest.mark.parametrize(
+    ("method", "trainer"), [("word2vec", "Word2Vec"), ("fastText", "FastText")]
+)
 def test_training_equals_gensim(load, method, trainer):
+    trainer = getattr(pytest.importorskip("gensim.models"), trainer)
     sentences = np.random.default_rng(2).choice(["cat", "dog", "runs", "sat"], (200, 6)).tolist()
     text = "".join(f"{' '.join(words).capitalize()}.\n\n" for words in sentences)
     words, vectors = load(text, train=True, method=method, dimensions=4, skip_gram=True, seed=3)
@@ -148,5 +150,7 @@ def test_training_equals_gensim(load, method, trainer):
     ],
 )
 def test_bad_options_are_refused(load, options, message):
+    if options == {"train": True}:
+        pytest.importorskip("gensim")
     with pytest.raises(InvalidOption, match=message):
         load("a 1 2\n", **options)

@@ -55,7 +55,7 @@ class Lemmas:
         numbers = self.words.of_texts(lemmas)
         self.lemmas.extend(np.where(numbers == BLANK, NO_WORD, numbers))
         self.forms.extend(self.words.of_texts([_spelling(token.form) for token in tokens]))
-        self.classes.extend(np.array(list(map(_class_of, tokens, lemmas)), np.int8))
+        self.classes.extend(np.array(list(map(_class_of, tokens, lemmas, strict=True)), np.int8))
 
 
 class Links(NamedTuple):

@@ -118,7 +118,7 @@ def closest_passages(passages: Passages, counts: Matrix, most: int) -> tuple[Arr
         )
 
     def cosines(block: slice) -> Floats:
-        return (weights[pairs[block, 0]] * weights[pairs[block, 1]]).sum(axis=1)  # type: ignore[no-any-return]
+        return (weights[pairs[block, 0]] * weights[pairs[block, 1]]).sum(axis=1)
 
     scores = np.concatenate([np.zeros(0), *in_blocks(cosines, len(pairs), 20_000)])
     order = np.argsort(-scores, stable=True)

@@ -192,7 +192,7 @@ class CorpusWriter:
             **{name: [field or None for field in column] for name, column in given},
             pos=pos,
             form_key=[key_of(token.form) for token in tokens],
-            lemma_key=list(map(key_of, map(lemma_of, tokens, are_words))),
+            lemma_key=list(map(key_of, map(lemma_of, tokens, are_words, strict=True))),
         )
         self._draft.has_pos = any(pos)
         lemmatised = np.diff(postings.starts) @ [bool(token.lemma) for token in tokens]

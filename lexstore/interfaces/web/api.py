@@ -116,7 +116,7 @@ def _as_route(
         if query.is_posted:
             try:
                 given = await request.json()
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise InvalidOption("The body is not JSON.") from None
         else:
             named = request.query_params

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +12,7 @@ from lexstore.base.arrays import Array, Floats
 from lexstore.corpus.options import Corpus
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import NO_WORD
-from lexstore.errors import InvalidOption, check_choice, require_extra
+from lexstore.errors import Error, InvalidOption, check_choice
 from lexstore.kernels import CORES
 from lexstore.spaces.shards import Kept, Workspace
 from lexstore.spaces.vocabulary import Vocabulary, WordRules
@@ -50,7 +51,8 @@ class Training:
             if value is not None and not least <= value <= most:
                 option = name.replace("_", "-")
                 raise InvalidOption(f"--{option} must be from {least} to {most:,}, not {value}.")
-        require_extra("train", "gensim", "Training")
+        if find_spec("gensim") is None:
+            raise Error("Training needs gensim. docs/vectors.md says how to install it.")
 
     def run(
         self, reader: CorpusReader, corpus: Corpus, as_written: bool

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 from uuid import UUID
 
 from lexstore.base.forks import this_thread
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Catalog", "Model", "ModelReplaced"]
 
-Loaded = TypeVar("Loaded")
 
 _WORTH_A_CONNECTION_A_COLUMN = 200_000_000  # bytes in the model
 # The models that came with another, and are replaced with it.
@@ -134,7 +133,7 @@ class Catalog:
         """Whole columns of a model's table, as `read_columns` gives them."""
         return self.cached(Catalog._read_checked, model, table, *columns)
 
-    def cached(self, make: Callable[..., Loaded], *arguments: str | Model) -> Loaded:
+    def cached[Loaded](self, make: Callable[..., Loaded], *arguments: str | Model) -> Loaded:
         """`make(catalog, *arguments)`, kept on disk for later processes. It must pickle."""
         models, present = [each for each in arguments if isinstance(each, Model)], self._present()
         self._cache.keep_only(present)
@@ -168,7 +167,7 @@ class Catalog:
         """One column, read once and shared: do not change it."""
         return self.load(Catalog.read, model, table, name)[0]
 
-    def load(self, loader: Callable[..., Loaded], *arguments: Hashable) -> Loaded:
+    def load[Loaded](self, loader: Callable[..., Loaded], *arguments: Hashable) -> Loaded:
         """`loader(catalog, *arguments)`, kept for as long as the models among them exist."""
         key = (loader, *(each.uuid if isinstance(each, Model) else each for each in arguments))
         if (loaded := self._loaded.get(key)) is None:

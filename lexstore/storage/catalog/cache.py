@@ -14,7 +14,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 from uuid import UUID
 
 import platformdirs
@@ -22,8 +22,6 @@ import platformdirs
 from lexstore.digest import code_digest
 from lexstore.errors import InvalidOption
 from lexstore.storage.database import settings
-
-Value = TypeVar("Value")
 
 DEFAULT_GIGABYTES = 8
 _ALIGNMENT = 64
@@ -42,7 +40,7 @@ class ArrayCache:
         except ValueError:
             raise InvalidOption(f"LEXSTORE_CACHE_GB is {size!r}. Set it to a number.") from None
 
-    def get(self, models: Iterable[UUID], key: str, make: Callable[[], Value]) -> Value:
+    def get[Value](self, models: Iterable[UUID], key: str, make: Callable[[], Value]) -> Value:
         """The kept value, or else `make()`, which is then kept."""
         if not self._is_private():
             return make()

@@ -193,6 +193,6 @@ def language_codes(language: str) -> list[str]:
     try:
         found = langcodes.Language.get(language)
         codes = [found.to_tag(), found.language or "", found.to_alpha3(), found.to_alpha3("B")]
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         raise InvalidOption(f"Unknown language {language!r}. Give a code, as it or ita.") from None
     return list(dict.fromkeys(code.lower() for code in (*codes, language) if code))

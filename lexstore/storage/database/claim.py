@@ -40,7 +40,7 @@ class Claim:
         """The host of a server that may be running, out of sight of this process."""
         try:
             theirs, here = Place(*json.loads(self._file.read_text())), Place.here()
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         if here.shares_processes_with(theirs):
             return None

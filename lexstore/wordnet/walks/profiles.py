@@ -125,7 +125,7 @@ class Walker:
             visits,
         )
         values = self._value(visits[: ends[-1]]).astype(np.float32)
-        rows = map(slice, ends[:-1].tolist(), ends[1:].tolist())
+        rows = map(slice, ends[:-1].tolist(), ends[1:].tolist(), strict=True)
         return {o: (visited[row].copy(), values[row]) for o, row in zip(origins, rows, strict=True)}
 
 
