@@ -12,6 +12,7 @@ class Use(Enum):
 
     PASSAGE = auto()  # a text that may be long. The shell takes a file for one that may be a Path
     FOR_FILES = auto()  # says how to read a file, so HTTP does not offer it
+    OPTION = auto()  # named in the shell, although it has no default
     ARGUMENT = auto()  # positional in the shell, although it has a default
 
 

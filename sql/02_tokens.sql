@@ -36,3 +36,10 @@ BEGIN
         END LOOP;
     END LOOP;
 END $tokens$;
+
+-- Whether a token holds a letter or digit.
+CREATE OR REPLACE FUNCTION lex_measure.is_word(token text) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $tokens$
+BEGIN
+    RETURN token COLLATE "C" ~ '[A-Za-z0-9]' OR octet_length(token) > length(token) AND token COLLATE "C" ~ {{ ("[" ~ unicode.letter ~ unicode.digit ~ "]") | literal }};
+END $tokens$;

@@ -26,3 +26,8 @@ RETURN ARRAY(
     SELECT id FROM family WHERE id <> of_model);
 
 {% endfor %}
+
+-- Whether a table only speeds up queries, so that its rows may come after their model's.
+CREATE OR REPLACE FUNCTION lex_catalog.is_index(model_table text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN split_part(model_table, '.', 1) IN ('lex_index', 'lex_pgvector');

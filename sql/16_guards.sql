@@ -24,8 +24,9 @@ BEGIN
     END LOOP;
     FOR name IN TABLE lex_catalog.model_tables LOOP
         -- With no policy, the partition shows nothing even to a member of pg_read_all_data.
+        EXECUTE format('ALTER TABLE %s_rows ENABLE ROW LEVEL SECURITY', name);
+        CONTINUE WHEN lex_catalog.is_index(name);
         EXECUTE format($sql$
-            ALTER TABLE %1$s_rows ENABLE ROW LEVEL SECURITY;
             ALTER TABLE %1$s_rows ALTER model_id SET DEFAULT lex_catalog.loading_model();
             CREATE OR REPLACE TRIGGER require_loading BEFORE INSERT ON %1$s_rows
             FOR EACH STATEMENT EXECUTE FUNCTION lex_catalog.require_loading();

@@ -29,7 +29,7 @@ SELECT * FROM (VALUES
     pos_a text,
     pos_b text,
     exact boolean,
-    other_ids integer[],    -- named models of the engine's optional kinds
+    other_ids integer[],    -- named models of the engine's optional kinds, or an index of vectors
     keys_a text[],          -- how vectors with a `key_style` spell each side's words: %s is the word
     keys_b text[],
     names boolean           -- whether `nearest` gives named individuals
@@ -84,7 +84,7 @@ BEGIN
         WHEN 'counts' = ANY (kinds) THEN 'lin'
         WHEN kinds = '{thesaurus}' THEN (SELECT options ->> 'measure' FROM lex_catalog.model WHERE id = (named[1]).id)
         WHEN kinds = '{links}' THEN 'link_overlap'
-        WHEN kinds IN ('{space}', '{vectors}') THEN 'cosine'
+        WHEN kinds IN ('{space}', '{vectors}', '{index}') THEN 'cosine'
         ELSE 'blend' END;
 END $$;
 
@@ -174,6 +174,10 @@ BEGIN
 
     FOREACH reference IN ARRAY string_to_array(coalesce(model, ''), ',') LOOP
         named := lex_catalog.find_model(reference);
+        IF named.kind = 'index' AND traits -> 'engine_by_kind' ? 'vectors' THEN
+            others := others || named.id;
+            SELECT visible.* INTO named FROM lex_catalog.visible JOIN lex_catalog.lineage ON parent_id = id WHERE model_id = named.id;
+        END IF;
         IF traits -> 'optional_kinds' ? named.kind THEN
             others := others || named.id;
             CONTINUE;

@@ -144,17 +144,23 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE WHEN typed <> lemma AND lemma || ' ' || typed ~ {{ vocabulary.FALSE_FORM_PATTERN | literal }}
     THEN {{ vocabulary.SHARE_OF_A_FALSE_FORM }} ELSE 1 END;
 
--- A normalised word's base forms, the likeliest first.
+-- A normalised word's base forms, with about how often it stands for each.
+CREATE OR REPLACE FUNCTION lex_wordnet.weighed_forms(lexicon integer, typed text, of_pos text)
+RETURNS TABLE (lemma text, kind text, place bigint, frequency float8)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 2 AS $$
+    SELECT * FROM lex_wordnet.base_forms(lexicon, typed, of_pos) WITH ORDINALITY AS base (lemma, kind, place), LATERAL (
+        SELECT (sum(tag_count) + {{ vocabulary.COUNT_FOR_A_SENSE }}::float8 * count(*))
+            * CASE WHEN base.lemma = typed THEN 1 ELSE {{ vocabulary.SHARE_OF_A_FORM }} * lex_wordnet.plausibility(typed, base.lemma) END AS frequency
+        FROM lex_wordnet.sense WHERE model_id = lexicon AND sense.word = base.lemma AND sense.pos = kind) AS counted
+$$;
+
+-- The same, the likeliest first.
 CREATE OR REPLACE FUNCTION lex_wordnet.readings(lexicon integer, typed text, of_pos text)
 RETURNS TABLE (word text, pos text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 AS $$
 BEGIN
     RETURN QUERY
-    SELECT lemma, kind
-    FROM lex_wordnet.base_forms(lexicon, typed, of_pos) WITH ORDINALITY AS base (lemma, kind, place), LATERAL (
-        SELECT (sum(tag_count) + {{ vocabulary.COUNT_FOR_A_SENSE }}::float8 * count(*))
-            * CASE WHEN base.lemma = typed THEN 1 ELSE {{ vocabulary.SHARE_OF_A_FORM }} * lex_wordnet.plausibility(typed, base.lemma) END AS frequency
-        FROM lex_wordnet.sense WHERE model_id = lexicon AND sense.word = base.lemma AND sense.pos = kind) AS counted
+    SELECT lemma, kind FROM lex_wordnet.weighed_forms(lexicon, typed, of_pos)
     ORDER BY CASE
         WHEN max(frequency) OVER ()
             > {{ vocabulary.FAR_LIKELIER }} * coalesce(max(frequency) FILTER (WHERE lemma = typed) OVER (),

@@ -52,9 +52,9 @@ FROM (
 ) AS matched
 {%- endmacro %}
 
--- The best pair of rows, and its score.
+-- The best pair of rows, and its score. pgvector sums in single precision, which `in_full` rules out.
 CREATE OR REPLACE FUNCTION lex_measure.space_best(
-    request lex_measure.request, space integer, rows_a integer[], rows_b integer[],
+    request lex_measure.request, space integer, rows_a integer[], rows_b integer[], in_full boolean DEFAULT false,
     OUT score float8, OUT row_a integer, OUT row_b integer
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ planned_once }} AS $$
@@ -75,8 +75,18 @@ BEGIN
 {% for each in space_measures %}
             WHEN '{{ each.name }}' THEN
                 CONTINUE WHEN NOT ({{ is_filled(each, "a") }} AND {{ is_filled(each, "b") }});
-                SELECT {{ score_of(each) }} INTO candidate
-                FROM (SELECT {{ sums(each) }} FROM ({{ shared_features(each) }}) AS feature) AS sums;
+                candidate := NULL;
+{% if pgvector and each.name == "cosine" %}
+                IF a.id <> b.id AND NOT in_full AND lex_measure.has_pgvector() THEN
+                    SELECT float8smaller(sum({{ pgvector }}.inner_product(x.vector, y.vector)), 1) INTO candidate
+                    FROM lex_pgvector.sparse AS x, lex_pgvector.sparse AS y
+                    WHERE (x.model_id, x.word_id, y.model_id, y.word_id) = (space, a.id, space, b.id);
+                END IF;
+{% endif %}
+                IF candidate IS NULL THEN
+                    SELECT {{ score_of(each) }} INTO candidate
+                    FROM (SELECT {{ sums(each) }} FROM ({{ shared_features(each) }}) AS feature) AS sums;
+                END IF;
 {% endfor %}
             END CASE;
             IF score IS NULL OR (CASE WHEN request.is_distance THEN candidate < score ELSE candidate > score END) THEN
@@ -125,7 +135,7 @@ DECLARE
     space integer := lex_measure.space_id(request.model_id);
     match_a record := {{ space_rows("a", "term_a") }};
     match_b record := {{ space_rows("b", "term_b") }};
-    best record := lex_measure.space_best(request, space, match_a.ids, match_b.ids);
+    best record := lex_measure.space_best(request, space, match_a.ids, match_b.ids, true);
     a record;
     b record;
     a_is_short boolean;
@@ -171,40 +181,97 @@ BEGIN
         ::lex_measure.explanation;
 END $$;
 
--- One word's score with every word, through each of its features' words.
+-- A measure's sums for one word with every other, through the words of a share of its features.
+CREATE OR REPLACE FUNCTION lex_measure.shared_sums(measure text, a lex_space.word, part integer, parts integer)
+RETURNS TABLE (id integer, shared float8, shared_b float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ costly }} ROWS 30000 SET enable_sort = off AS $$
+#variable_conflict use_column
+BEGIN
+    CASE measure
+{% for each in space_measures %}
+    WHEN '{{ each.name }}' THEN
+        RETURN QUERY
+        SELECT id, shared::float8, shared_b::float8 FROM (
+            SELECT id, {{ sums(each) }}
+            FROM (
+                SELECT cell.id, {{ scaled(each, "own", "a") }} AS x, {{ scaled(each, "theirs", "b") }} AS y
+                FROM (SELECT unnest(ids) AS feature_id, unnest({{ values_of(each) }}) AS own
+                      FROM lex_space.word_vector WHERE model_id = a.model_id AND id = a.id) AS feature,
+                    LATERAL (SELECT unnest(ids) AS id, unnest({{ values_of(each) }}) AS theirs
+                             FROM lex_space.whole_feature_vector
+                             WHERE model_id = a.model_id AND id = feature_id) AS cell
+{% if each.engines[0].on_probabilities %}
+                    , LATERAL (SELECT (SELECT array_agg(count ORDER BY id) FROM lex_space.word
+                                       WHERE model_id = a.model_id)[cell.id + 1] AS count) AS b
+{% endif %}
+                WHERE own <> 0 AND feature_id % parts = part
+            ) AS feature
+            GROUP BY id) AS sums;
+{% endfor %}
+    END CASE;
+END $$;
+
+CREATE OR REPLACE FUNCTION lex_measure.all_shared_sums(measure text, a lex_space.word)
+RETURNS TABLE (id integer, shared float8, shared_b float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 50000 AS $$
+BEGIN
+    IF a.features < 300 THEN
+        RETURN QUERY SELECT * FROM lex_measure.shared_sums(measure, a, 0, 1);
+    ELSE
+        RETURN QUERY {{ in_parts("lex_measure.shared_sums(measure, a, %s, " ~ PARTS ~ ")") }};
+    END IF;
+END $$;
+
+{% if pgvector %}
+-- The cosine of each part of each row with a query, in single precision.
+CREATE OR REPLACE FUNCTION lex_measure.rough_cosines(space integer, row_a integer) RETURNS TABLE (row_b integer, cosine float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SET parallel_tuple_cost = 0 AS $$
+DECLARE
+    query {{ pgvector }}.sparsevec;
+BEGIN
+    -- Going through text brings it into memory, or every row would fetch it again.
+    FOR query IN SELECT vector::pg_catalog.text FROM lex_pgvector.sparse WHERE model_id = space AND word_id = row_a LOOP
+        RETURN QUERY SELECT word_id, {{ pgvector }}.inner_product(vector, query) FROM lex_pgvector.sparse WHERE model_id = space;
+    END LOOP;
+END $$;
+{% endif %}
+
+-- One word's score with every word, or with those that may be among its closest k.
 CREATE OR REPLACE FUNCTION lex_measure.space_scores(
-    request lex_measure.request, space integer, row_a integer, of_pos text
+    request lex_measure.request, space integer, row_a integer, of_pos text, k integer DEFAULT NULL
 )
 RETURNS TABLE (word_id integer, spelling text, class text, score float8, commonness float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off {{ pinned }} AS $$
 DECLARE
-    a record;
+    a lex_space.word;
 BEGIN
     SELECT * INTO a FROM lex_space.word WHERE model_id = space AND id = row_a;
+{% if pgvector %}
+    IF request.engine = 'space' AND request.measure = 'cosine' AND k <= 100 AND lex_measure.has_pgvector() THEN
+        RETURN QUERY
+        WITH rough AS MATERIALIZED (
+            SELECT b.id, b.word, b.pos, b.frequency, cosine
+            FROM (SELECT row_b AS id, sum(cosine) AS cosine FROM lex_measure.rough_cosines(space, row_a) GROUP BY 1) AS summed
+            FULL JOIN (SELECT * FROM lex_space.word WHERE model_id = space) AS b USING (id)
+            WHERE coalesce(cosine, 0) > 0 AND id <> row_a AND (of_pos IS NULL OR coalesce(b.pos, of_pos) = of_pos))
+        SELECT id, word, pos, (lex_measure.space_best(request, space, ARRAY[row_a], ARRAY[id], true)).score, frequency
+        FROM rough WHERE cosine + 1e-5 >= (SELECT cosine FROM rough ORDER BY 1 DESC OFFSET greatest(k - 1, 0) LIMIT 1);
+        IF FOUND THEN
+            RETURN;
+        END IF;
+    END IF;
+{% endif %}
     CASE {{ branch }}
     WHEN 'dense' THEN
-        RETURN QUERY SELECT * FROM lex_measure.dense_scores(request, space, row_a, of_pos);
+        RETURN QUERY SELECT * FROM lex_measure.dense_scores(
+            request, (SELECT vector FROM lex_space.dense WHERE model_id = space AND id = row_a), CASE WHEN k >= 0 THEN ARRAY[row_a] ELSE '{}' END, of_pos, k);
 {% for each in space_measures %}
     WHEN '{{ each.name }}' THEN
         RETURN QUERY
         SELECT b.id, b.word, b.pos, {{ score_of(each) }}, b.frequency
         FROM (SELECT * FROM lex_space.word WHERE model_id = space) AS b
         FULL JOIN (  -- which can never run as a nested loop
-            SELECT id, {{ sums(each) }}
-            FROM (
-                SELECT cell.id, {{ scaled(each, "own", "a") }} AS x, {{ scaled(each, "theirs", "b") }} AS y
-                FROM (SELECT unnest(ids) AS feature_id, unnest({{ values_of(each) }}) AS own
-                      FROM lex_space.word_vector WHERE model_id = space AND id = row_a) AS feature,
-                    LATERAL (SELECT unnest(ids) AS id, unnest({{ values_of(each) }}) AS theirs
-                             FROM lex_space.whole_feature_vector
-                             WHERE model_id = space AND id = feature_id) AS cell
-{% if each.engines[0].on_probabilities %}
-                    , LATERAL (SELECT (SELECT array_agg(count ORDER BY id) FROM lex_space.word
-                                       WHERE model_id = space)[cell.id + 1] AS count) AS b
-{% endif %}
-                WHERE own <> 0
-            ) AS feature
-            GROUP BY id
+            SELECT id, sum(shared) AS shared, sum(shared_b) AS shared_b FROM lex_measure.all_shared_sums(request.measure, a) GROUP BY id
         ) AS sums USING (id)
         WHERE {{ is_filled(each, "a") }} AND coalesce({{ is_filled(each, "b") }}, false)
             AND (of_pos IS NULL OR coalesce(b.pos, of_pos) = of_pos);
@@ -258,7 +325,7 @@ BEGIN
     ELSE
         RETURN QUERY
         SELECT spelling, class, score, ARRAY[-commonness]
-        FROM lex_measure.space_scores(request, space, match.ids[1], coalesce(request.pos_b, own_pos))
+        FROM lex_measure.space_scores(request, space, match.ids[1], coalesce(request.pos_b, own_pos), k)
         WHERE word_id <> match.ids[1] AND score IS NOT NULL
         ORDER BY lex_measure.sort_key(score, request.is_distance), commonness DESC, spelling COLLATE "C" LIMIT k;
     END IF;

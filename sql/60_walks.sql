@@ -1,8 +1,10 @@
 -- The walk engine. lexstore/wordnet/walks/ does the same in memory.
 
--- The synsets that a term's walk visits, and how much: without and with the signs that antonyms give.
+-- The synsets that a term's walk visits, by rising id, and how much: without and with the signs that
+-- antonyms give. The ancestors of the synsets that it starts from give `path`.
 CREATE OR REPLACE FUNCTION lex_measure.walk_profile(
     wordnet integer, lexicon integer, term text, of_pos text, exact boolean,
+    OUT squares float8, OUT signed_squares float8, OUT ancestor_ids integer[], OUT distances integer[],
     OUT ids integer[], OUT plain real[], OUT signed real[]
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
@@ -31,20 +33,43 @@ BEGIN
                   FROM lex_wordnet.step WHERE model_id = wordnet AND id = synset_id LIMIT 1) AS ways) AS way
         GROUP BY 1
 {% endfor %}
-    )
-    SELECT array_agg(synset_id), array_agg({{ to_sql(walks.profile_value, "mass") }}),
-           array_agg({{ to_sql(walks.profile_value, "turned") }})
-    INTO ids, plain, signed
+    ), above AS MATERIALIZED (
+        SELECT ancestor, min(distance) AS distance
+        FROM after_0, LATERAL (SELECT unnest(own.ancestor_ids) AS ancestor, unnest(own.distances) AS distance
+                               FROM lex_wordnet.ancestry AS own WHERE model_id = wordnet AND id = synset_id) AS up
+        GROUP BY 1)
+    SELECT sum(x::float8 * x), sum(y::float8 * y), ARRAY(SELECT ancestor FROM above), ARRAY(SELECT distance FROM above),
+           array_agg(synset_id), array_agg(x), array_agg(y)
+    INTO squares, signed_squares, ancestor_ids, distances, ids, plain, signed
     FROM (
-        SELECT synset_id, sum(weight * mass) AS mass, sum(weight * turned) AS turned FROM (
+        SELECT synset_id, ({{ to_sql(walks.profile_value, "mass") }})::real AS x, ({{ to_sql(walks.profile_value, "turned") }})::real AS y
+        FROM (
+            SELECT synset_id, sum(weight * mass) AS mass, sum(weight * turned) AS turned FROM (
 {% for weight in walks.STEP_WEIGHTS %}
-            SELECT *, {{ weight }}::float8 AS weight FROM after_{{ loop.index0 }}{{ " UNION ALL" if not loop.last }}
+                SELECT *, {{ weight }}::float8 AS weight FROM after_{{ loop.index0 }}{{ " UNION ALL" if not loop.last }}
 {% endfor %}
-        ) AS visit GROUP BY synset_id) AS visits;
+            ) AS visit GROUP BY synset_id) AS visits
+        ORDER BY synset_id) AS profile;
 END $$;
 
+-- The same, from lex_index.walk if it is there. `stored` is then its id.
+CREATE OR REPLACE FUNCTION lex_measure.walk_of(wordnet integer, lexicon integer, term text, of_pos text, exact boolean)
+RETURNS TABLE (
+    stored integer, squares float8, signed_squares float8, ancestor_ids integer[], distances integer[], ids integer[], plain real[], signed real[]
+)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT walk.* FROM (
+        SELECT (SELECT walk_id FROM lex_index.walked_word
+                WHERE model_id = lexicon AND word = lex.normalize(term) AND NOT exact AND (of_pos IS NULL OR pos = of_pos)) AS walk_id
+        OFFSET 0) AS known, LATERAL (
+        SELECT id, squares, signed_squares, ancestor_ids, distances, ids, plain, signed
+        FROM lex_index.walk WHERE model_id = wordnet AND id = walk_id
+        UNION ALL
+        (SELECT NULL, * FROM lex_measure.walk_profile(wordnet, lexicon, term, of_pos, exact) WHERE walk_id IS NULL OFFSET 0)) AS walk
+$$;
+
 {% macro profile(side, term) -%}
-lex_measure.walk_profile(request.wordnet_id, request.lexicon_{{ side }}, {{ term }}, request.pos_{{ side }}, request.exact)
+lex_measure.walk_of(request.wordnet_id, request.lexicon_{{ side }}, {{ term }}, request.pos_{{ side }}, request.exact)
 {%- endmacro %}
 {% set cells = "(SELECT unnest(%s.ids) AS id, unnest(%s.plain)::float8 AS plain, unnest(%s.signed)::float8 AS signed)" %}
 
@@ -61,38 +86,88 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     FROM lex_catalog.visible WHERE id = ANY (request.other_ids)
 $$;
 
+{# Each pair's facts, given the SQL of a relation `products (related, aligned)` for the walks x and y. #}
+{% macro facts_of_pairs(products, further_tables="") -%}
+RETURN QUERY
+        WITH pair AS (SELECT * FROM unnest(a, b) WITH ORDINALITY AS pair (term_a, term_b, i)),
+{% for side in "ab" %}
+        side_{{ side }} AS MATERIALIZED (
+            SELECT * FROM (SELECT term_{{ side }}, min(i)::integer AS number_{{ side }} FROM pair GROUP BY 1) AS term, {{ profile(side, "term_" ~ side) }}),
+{% endfor %}
+        {{ further_tables }}
+        facts AS MATERIALIZED (
+            SELECT i, CASE WHEN products.related > 1 THEN 1 ELSE products.related END AS related,
+                CASE WHEN products.aligned > 1 THEN 1 ELSE products.aligned END AS aligned,
+                CASE WHEN request.measure <> 'walk' THEN (
+                    SELECT {{ to_sql(measure_named["path"].formula, distance="min(up + y.distances[array_position(y.ancestor_ids, ancestor)])",
+                                     depth="NULL", taxonomy_depth="NULL", ic_a="NULL", ic_b="NULL", ic_lcs="NULL") }}
+                    FROM (SELECT unnest(x.ancestor_ids), unnest(x.distances)) AS above (ancestor, up) WHERE ancestor = ANY (y.ancestor_ids)) END AS path,
+                CASE WHEN request.other_ids IS NOT NULL THEN (
+                    SELECT avg(lex_measure.space_similarity(other, term_a, term_b))
+                    FROM lex_measure.cosine_requests(request) AS other) END AS cosine
+            FROM pair FULL JOIN side_a AS x USING (term_a) FULL JOIN side_b AS y USING (term_b) {{ products }}
+            WHERE coalesce(i, 0) > 0)  -- full joins, which can never run as nested loops
+        SELECT facts.related, facts.aligned, facts.path, facts.cosine,
+            {{ formula_of("walk", "request.measure", related="facts.related", aligned="facts.aligned",
+                          path="facts.path", cosine="facts.cosine") }}
+        FROM facts ORDER BY i;
+{%- endmacro %}
+
+{% set as_cosines = "coalesce(shared, 0) / sqrt(x.squares * y.squares) AS related,
+    coalesce(shared_signed, 0) / nullif(sqrt(x.signed_squares * y.signed_squares), 0) AS aligned" %}
+
+{# Each of x's synsets is sought among y's by width_bucket, a binary search. #}
+{% set by_arrays -%}
+SELECT {{ as_cosines }} FROM (
+    SELECT sum(x_plain[here]::float8 * y_plain[there]) AS shared, sum(x_signed[here]::float8 * y_signed[there]) AS shared_signed
+    FROM (SELECT {% for side in "xy" %}{% for column in ("ids", "plain", "signed") %}{{ side }}.{{ column }}[:] AS {{ side }}_{{ column }}{{ ", " if not loop.last }}{% endfor %}{{ ", " if loop.first }}{% endfor %} OFFSET 0) AS in_memory,
+        LATERAL (SELECT width_bucket(id, x_ids) AS here, width_bucket(id, y_ids) AS there
+                 FROM (SELECT unnest(x_ids) AS id) AS own WHERE y_ids[width_bucket(id, y_ids)] = id OFFSET 0) AS matched) AS sums
+{%- endset %}
+
+{# Where most terms are paired with most others, one join on synsets serves all the pairs. #}
+{% set all_against_all -%}
+crossed AS MATERIALIZED (
+    SELECT number_a, number_b, sum(x.plain * y.plain) AS shared, sum(x.signed * y.signed) AS shared_signed
+    FROM {% for side, name in ("ax", "by") %}(SELECT number_{{ side }}, unnest(ids) AS id, unnest(plain)::float8 AS plain, unnest(signed)::float8 AS signed FROM side_{{ side }}) AS {{ name }}{{ " JOIN " if loop.first }}{% endfor %} USING (id)
+    GROUP BY 1, 2),
+{%- endset %}
+
+CREATE OR REPLACE FUNCTION lex_measure.crossed_walk_facts(request lex_measure.request, a text[], b text[])
+RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SET enable_mergejoin = off SET enable_sort = off SET work_mem = '64MB' AS $$
+BEGIN
+    {{ facts_of_pairs("FULL JOIN crossed USING (number_a, number_b), LATERAL (SELECT " ~ as_cosines ~ ") AS products", all_against_all) }}
+END $$;
+
 -- Each distinct term takes one walk.
 CREATE OR REPLACE FUNCTION lex_measure.walk_facts(request lex_measure.request, a text[], b text[])
 RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    by_path lex_measure.request := request;
-    is_blend boolean := request.measure <> 'walk';
+    is_crossed boolean := false;
 BEGIN
-    by_path.measure := 'path';
-    RETURN QUERY
-    WITH pair AS (SELECT * FROM unnest(a, b) WITH ORDINALITY AS pair (term_a, term_b, i)),
-{% for side in "ab" %}
-    side_{{ side }} AS MATERIALIZED (
-        SELECT * FROM (SELECT term_{{ side }} FROM pair GROUP BY 1) AS term, {{ profile(side, "term_" ~ side) }}),
-{% endfor %}
-    facts AS MATERIALIZED (
-        SELECT i, cosines.*,
-            CASE WHEN is_blend THEN lex_measure.taxonomy_similarity(by_path, term_a, term_b) END AS path,
-            CASE WHEN request.other_ids IS NOT NULL THEN (
-                SELECT avg(lex_measure.space_similarity(other, term_a, term_b))
-                FROM lex_measure.cosine_requests(request) AS other) END AS cosine
-        FROM pair FULL JOIN side_a USING (term_a) FULL JOIN side_b USING (term_b), LATERAL (
-            SELECT coalesce(sum(x.plain * y.plain), 0) / sqrt(sum(x.plain * x.plain) * sum(y.plain * y.plain)) AS related,
-                coalesce(sum(x.signed * y.signed), 0)
-                    / nullif(sqrt(sum(x.signed * x.signed) * sum(y.signed * y.signed)), 0) AS aligned
-            FROM {{ cells | replace("%s", "side_a") }} AS x FULL JOIN {{ cells | replace("%s", "side_b") }} AS y USING (id)
-        ) AS cosines
-        WHERE coalesce(i, 0) > 0)  -- full joins, which can never run as nested loops
-    SELECT facts.related, facts.aligned, facts.path, facts.cosine,
-        {{ formula_of("walk", "request.measure", related="facts.related", aligned="facts.aligned",
-                      path="facts.path", cosine="facts.cosine") }}
-    FROM facts ORDER BY i;
+    IF cardinality(a) > 100 THEN
+        SELECT x * y <= 4 * cardinality(a)::bigint AND 5 * (x + y) <= cardinality(a) INTO is_crossed
+        FROM {% for side, name in ("ax", "by") %}(SELECT count(*) FROM (SELECT FROM unnest({{ side }}) AS term GROUP BY term) AS terms) AS {{ side }}_terms ({{ name }}){{ ", " if loop.first }}{% endfor %};
+    END IF;
+    IF is_crossed THEN
+        RETURN QUERY SELECT * FROM lex_measure.crossed_walk_facts(request, a, b);
+{% if pgvector %}
+    ELSIF lex_measure.has_pgvector() THEN
+        {% set by_pgvector -%}
+        , LATERAL (
+            (SELECT CASE WHEN p.id = q.id THEN 1 ELSE {{ pgvector }}.inner_product(p.plain, q.plain) END AS related,
+                    CASE WHEN p.id = q.id THEN 1 WHEN request.measure <> 'walk' OR cardinality(a) = 1 THEN {{ pgvector }}.inner_product(p.signed, q.signed) END AS aligned
+             FROM lex_pgvector.walk AS p, lex_pgvector.walk AS q
+             WHERE (p.model_id, p.id, q.model_id, q.id) = (request.wordnet_id, x.stored, request.wordnet_id, y.stored))
+            UNION ALL ({{ by_arrays }}) LIMIT 1) AS products
+        {%- endset %}
+        {{ facts_of_pairs(by_pgvector) }}
+{% endif %}
+    ELSE
+        {{ facts_of_pairs(", LATERAL (" ~ by_arrays ~ ") AS products") }}
+    END IF;
 END $$;
 
 CREATE OR REPLACE FUNCTION lex_measure.walk_similarity(request lex_measure.request, a text, b text) RETURNS float8
@@ -141,13 +216,14 @@ RETURNS TABLE (neighbor text, neighbor_pos text, score float8, tie_break float8[
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ pinned }} AS $$
 DECLARE
     most integer := {{ walks.LEAST_CANDIDATES }} + {{ walks.CANDIDATES_A_NEIGHBOR }} * least(k, 1e8);
-    own record := {{ profile("a", "query") }};
+    own record;
     ids integer[];
     visits float8[];
     words text[];
     classes text[];
     lemmas text[] := ARRAY(SELECT word FROM lex_wordnet.base_forms(request.lexicon_a, lex.normalize(query), request.pos_a));
 BEGIN
+    SELECT * INTO own FROM {{ profile("a", "query") }};
     IF own.ids IS NULL THEN
         SELECT array_agg(word), array_agg(pos) INTO words, classes FROM (
             SELECT DISTINCT ON (word) word, pos FROM lex_measure.cosine_requests(request) AS other, LATERAL (
@@ -171,6 +247,6 @@ BEGIN
     RETURN QUERY
     SELECT *, ARRAY[-coalesce(
         (SELECT sum(tag_count) FROM lex_wordnet.sense WHERE model_id = request.lexicon_b AND word = name), 0)::float8]
-    FROM unnest(words, classes, lex_measure.walk_similarities(
+    FROM unnest(words, classes, lex_measure.batch(
         request, array_fill(query, ARRAY[coalesce(cardinality(words), 0)]), words)) AS scored (name, class, value);
 END $$;

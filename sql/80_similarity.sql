@@ -20,6 +20,38 @@ END $$;
 COMMENT ON FUNCTION lex.similarity IS
     'How alike two words or synsets are. NULL for an unknown word or an undefined score.';
 
+CREATE OR REPLACE FUNCTION lex_measure.part_of_batch(request lex_measure.request, a text[], b text[], INOUT part integer, OUT scores float8[])
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ costly }} AS $$
+BEGIN
+    a := {{ part_of("a", "part") }};
+    b := {{ part_of("b", "part") }};
+    scores := {{ dispatch("similarities", "a, b") }};
+END $$;
+
+CREATE OR REPLACE FUNCTION lex_measure.parts_of_batch(request lex_measure.request, a text[], b text[])
+RETURNS TABLE (part integer, scores float8[])
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN QUERY {{ in_parts("lex_measure.part_of_batch(request, a, b, %s)") }};
+END $$;
+
+-- The scores of many pairs, on several cores where that repays starting the workers.
+CREATE OR REPLACE FUNCTION lex_measure.batch(request lex_measure.request, a text[], b text[]) RETURNS float8[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    joined pg_catalog.float8[];
+    part pg_catalog.float8[];
+BEGIN
+    IF coalesce(cardinality(a), 0) < (CASE request.engine WHEN 'taxonomy' THEN 3000 ELSE 150 END)
+        OR current_setting('max_parallel_workers_per_gather') = '0' THEN
+        RETURN {{ dispatch("similarities", "a, b") }};
+    END IF;
+    FOR part IN SELECT scores FROM lex_measure.parts_of_batch(request, ARRAY(SELECT unnest(a)), ARRAY(SELECT unnest(b))) AS done ORDER BY done.part LOOP
+        joined := joined || part;
+    END LOOP;
+    RETURN joined;
+END $$;
+
 CREATE OR REPLACE FUNCTION lex_measure.scores(a text[], b text[], {{ options }})
 RETURNS double precision[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off AS $$
@@ -30,7 +62,7 @@ BEGIN
         {{ fail("InvalidOption", "The two lists hold %s and %s words. Give one word in each for every pair.",
                 "coalesce(cardinality(a), 0)", "coalesce(cardinality(b), 0)") }};
     END IF;
-    RETURN {{ dispatch("similarities", "a, b") }};
+    RETURN lex_measure.batch(request, a, b);
 END $$;
 
 CREATE OR REPLACE FUNCTION lex.similarities(a text[], b text[], {{ options }})

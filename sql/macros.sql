@@ -96,3 +96,21 @@ missing lex_measure.explanation := lex_measure.missing_word(request, a, b);
 {% macro text_array(strings) -%}
 {{ ('{"' ~ strings | join('","') ~ '"}') | literal }}::pg_catalog.text[]
 {%- endmacro %}
+
+{# The rows of a function for each of three parts of a job, where %s in `call` is the part's number.
+   PostgreSQL runs the branches of a UNION on several cores if RETURN QUERY runs it, and if the
+   function is `costly`. #}
+{% set PARTS = 3 %}
+{% set costly = "COST 100000000" %}
+{% macro in_parts(call) -%}
+SELECT * FROM (
+{% for part in range(PARTS) %}
+        SELECT * FROM {{ call | replace("%s", part | string) }}{{ " UNION ALL" if not loop.last }}
+{% endfor %}
+    ) AS parts
+{%- endmacro %}
+
+{# That part of an array. #}
+{% macro part_of(array, part) -%}
+{{ array }}[{{ part }} * cardinality({{ array }})::bigint / {{ PARTS }} + 1:({{ part }} + 1) * cardinality({{ array }})::bigint / {{ PARTS }}]
+{%- endmacro %}

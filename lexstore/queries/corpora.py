@@ -93,11 +93,11 @@ def analogy(
     a: Annotated[str, "A word, such as man."],
     b: Annotated[str, "Its partner, such as king."],
     c: Annotated[str, "A third word, such as woman."],
-    model: Annotated[ModelRef | None, "A vectors model. Else the default."] = None,
+    model: Annotated[ModelRef | None, "A vectors model or its index. Else the default."] = None,
     k: K = 10,
 ) -> Rows[Neighbor]:
     """A is to B as C is to what? From a vectors model; none if a word is unknown."""
-    name = store.catalog.find(model, "vectors").name
+    name = store.catalog.find(model, "vectors", "index").name
     found = store.routes.fresh(*Options("cosine", name)).analogy(a, b, c, k)
 
     def explain() -> None:

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from lexstore.applications.texts.options import (
     PROOFREADING_MEASURE,
@@ -72,27 +72,6 @@ def _lack_of_coverage(text: "Text", senses: int, lexicon: Model) -> str | None:
 
 def _raise(error: Exception) -> None:
     raise error
-
-
-def _label_of_texts(store: Session, arguments: Mapping[str, Any]) -> str:
-    from lexstore.applications.texts.alignment import WordScorer
-
-    return WordScorer(store, *map(arguments.get, ("measure", "model", "lang"))).label()
-
-
-@query(command="compare", label=_label_of_texts)
-def text_similarity(
-    store: Session,
-    a: Annotated[str, "A text.", Use.PASSAGE],
-    b: Annotated[str, "Another.", Use.PASSAGE],
-    measure: UsualMeasure = None,
-    model: ModelName = None,
-    lang: Lang = None,
-) -> float | None:
-    """How well the words of two texts match, from 0 to 1; None if one has no content word."""
-    from lexstore.applications.texts import alignment
-
-    return alignment.text_similarity(alignment.WordScorer(store, measure, model, lang), a, b)
 
 
 @query(command="overlap", is_posted=True)

@@ -19,7 +19,7 @@ from lexstore.errors import (
     UnknownModel,
     check_choice,
 )
-from lexstore.storage.catalog import Catalog, ModelReplaced
+from lexstore.storage.catalog import Catalog, Model, ModelReplaced
 
 from .request import Options, request_from, resolve
 from .results import Ranked
@@ -141,7 +141,7 @@ class Route:
 
     def nearest(self, word: Any, k: int, names: bool = False) -> list[Ranked]:
         word, k = text_of(word), as_count(k)
-        if self._prefers_memory(self._pairs_in_a_search()):
+        if self._searches_memory():
             return self._from_memory(lambda scorer: scorer.nearest(word, k, names))
         ranked = f"lex_measure.ranked(%s, %s, {_OPTIONS}, {bool(names)})"
         rows = self._ask(f"SELECT neighbor, score, neighbor_pos FROM {ranked}", word, k)
@@ -149,15 +149,21 @@ class Route:
 
     def analogy(self, a: Any, b: Any, c: Any, k: int) -> list[Ranked]:
         words, k = list(map(text_of, (a, b, c))), as_count(k)
-        if self._prefers_memory(self._pairs_in_a_search()):
+        if self._searches_memory():
             return self._from_memory(lambda scorer: scorer.analogy(*words, k=k))
         statement = "SELECT word, score FROM lex.analogy(%s, %s, %s, %s, %s)"
-        return [Ranked(*row) for row in self._timed(statement, *words, self.request.model, k)]
+        model = self._index or self.request.model
+        return [Ranked(*row) for row in self._timed(statement, *words, model, k)]
 
-    def _pairs_in_a_search(self) -> int:
-        """Dense vectors have no index, so the server compares the query with every one."""
+    @property
+    def _index(self) -> Model | None:
+        return next((each for each in self.request.others if each.kind == "index"), None)
+
+    def _searches_memory(self) -> bool:
+        """The server compares a query with every dense vector, unless an index is named."""
         model = self.request.model
-        return int(model.details["words"]) if model.kind == "vectors" else 1
+        pairs = int(model.details["words"]) if model.kind == "vectors" else 1
+        return self._index is None and self._prefers_memory(pairs)
 
     def _from_memory[Answer](self, ask: Callable[["Scorer"], Answer]) -> Answer:
         """A scorer reads some parts late, and its model may be gone by then."""

@@ -23,6 +23,11 @@ def text_of(term: Any) -> str | None:
     return None if len(text) > 2 * MAX_WORD_LENGTH or _UNSTORABLE.search(text) else text
 
 
+def passage_of(text: Any) -> str | None:
+    """A text of any length as the server can hold it, or None for a missing value."""
+    return _UNSTORABLE.sub(" ", text) if isinstance(text, str) else text_of(text)
+
+
 def as_sequence(terms: Iterable[Any]) -> Sequence[Any]:
     """A list, array, Series, generator or one-column table of words, made quick to index."""
     if isinstance(terms, str):

@@ -6,9 +6,20 @@ from typing import TYPE_CHECKING
 
 from lexstore.base.forks import delays_forks
 from lexstore.parameters import File, ModelRef
-from lexstore.queries import clusters, concordances, corpora, listings, sketches, texts, words
+from lexstore.queries import (
+    clusters,
+    concordances,
+    corpora,
+    listings,
+    search,
+    sketches,
+    text_scores,
+    texts,
+    words,
+)
 from lexstore.scoring.session import Session
-from lexstore.storage.catalog import Model, private_readers
+from lexstore.storage.catalog import Catalog, Model, private_readers
+from lexstore.storage.database.pool import Database
 
 from .namespaces import Builders, Evaluations, Loaders
 
@@ -25,6 +36,10 @@ class Store(Session):
     a `Model`. Else the store chooses. `pos` (n, v, a or r) and `lang` apply to both words, unless
     `pos_b` or `lang_b` is given for the second. `exact` turns off the matching of inflected forms.
     """
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self.catalog.on_publish = _index
 
     explain_all = words.explain_all
     lookup = words.lookup
@@ -43,7 +58,15 @@ class Store(Session):
     cluster = clusters.cluster
     cite = listings.cite
     disambiguate = texts.disambiguate
-    text_similarity = texts.text_similarity
+    text_similarity = text_scores.text_similarity
+    text_similarities = text_scores.text_similarities
+    text_matrix = text_scores.text_matrix
+    classify = text_scores.classify
+    similar_pairs = text_scores.similar_pairs
+    tokens = search.tokens
+    forms = search.forms
+    expand = search.expand
+    expansions = search.expansions
     overlaps = texts.overlaps
     proofread = texts.proofread
     catalogue = listings.catalogue
@@ -125,6 +148,12 @@ class Store(Session):
             yield
         finally:
             private_readers.reset(token)
+
+
+def _index(catalog: Catalog, model: Model) -> None:
+    from lexstore.build.indexes import index_model
+
+    index_model(catalog, model)
 
 
 def _roles(roles: Sequence[str]) -> list[str]:

@@ -14,6 +14,7 @@ from lexstore.scoring.session import Session
 
 if TYPE_CHECKING:
     from lexstore.build.counts import build_counts
+    from lexstore.build.index import build_index
     from lexstore.build.lsa import build_lsa
     from lexstore.build.paraphrases import build_paraphrases
     from lexstore.build.patterns import build_patterns
@@ -121,11 +122,22 @@ class Builders(Namespace):
 
     @staticmethod
     def paths() -> dict[str, str]:
-        kinds = ("counts", "lsa", "paraphrases", "patterns", "senses", "space", "thesaurus", "wsd")
+        kinds = (
+            "counts",
+            "index",
+            "lsa",
+            "paraphrases",
+            "patterns",
+            "senses",
+            "space",
+            "thesaurus",
+            "wsd",
+        )
         return {kind: f"lexstore.build.{kind}:build_{kind}" for kind in kinds}
 
     if TYPE_CHECKING:
         counts = Bound(build_counts)
+        index = Bound(build_index)
         lsa = Bound(build_lsa)
         paraphrases = Bound(build_paraphrases)
         patterns = Bound(build_patterns)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lexstore.errors import PermissionDenied
+from lexstore.storage.catalog import Catalog
 from lexstore.storage.database import stamp
 from lexstore.storage.database.pool import Database
 from lexstore.storage.database.servers import find_server
@@ -53,9 +54,13 @@ def upgrade(url: "str | Engine | None" = None) -> None:
 
 
 def _install(database: Database, if_changed: bool = False) -> None:
+    from lexstore.build.indexes import index_model
     from lexstore.store.schema import install
 
     install(database, if_changed)
+    catalog = Catalog(database)
+    for model in catalog.models():
+        index_model(catalog, model)
 
 
 def _fill(store: Store, empty: bool = False) -> None:

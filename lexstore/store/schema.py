@@ -14,15 +14,17 @@ from psycopg.errors import (
     QueryCanceled,
 )
 
+from lexstore.applications.texts import polarity
 from lexstore.base import keys, words
 from lexstore.base.languages import macrolanguages
 from lexstore.corpus import tokenizer
 from lexstore.corpus.stop_words import ENGLISH, SNOWBALL_NAMES
 from lexstore.corpus.stored import layout
 from lexstore.errors import Error, PermissionDenied
-from lexstore.measures import MEASURES, clustering, references, relatedness, walks, weights
+from lexstore.measures import MEASURES, clustering, references, relatedness, texts, walks, weights
 from lexstore.spaces import matching, relations
 from lexstore.storage.database.expressions import to_sql
+from lexstore.storage.database.pgvector import find_schema
 from lexstore.storage.database.pool import ERROR_CODES, Database
 from lexstore.storage.database.servers import Connection
 from lexstore.storage.database.stamp import (
@@ -84,7 +86,8 @@ def install(database: Database, if_changed: bool = False) -> None:
         connection.execute("SET LOCAL check_function_bodies = off")  # a body may call a later file
         connection.execute("CREATE SCHEMA IF NOT EXISTS lex_catalog")
         connection.execute(_BECOME_OWNER)
-        scripts = render_scripts().values()
+        pgvector = find_schema(connection, may_install=database.server.embedded is not None)
+        scripts = render_scripts(pgvector).values()
         connection.execute(f"SET LOCAL lock_timeout = '{SECONDS_FOR_LOCKS} s'")
         try:
             _hold_back_queries(connection)
@@ -133,8 +136,11 @@ def _replace_definitions(connection: Connection, scripts: Iterable[str]) -> None
     connection.execute(access_rules.encode())
 
 
-def render_scripts() -> dict[str, str]:
-    """The files of sql/ in order, with the formulas and shared word lists filled in."""
+def render_scripts(pgvector: str | None = None) -> dict[str, str]:
+    """The files of sql/ in order, with the formulas and shared word lists filled in.
+
+    `pgvector` is the schema of that extension, if the database has it.
+    """
     folder = package_folder("sql")
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),
@@ -158,6 +164,10 @@ def render_scripts() -> dict[str, str]:
         snowball_names=SNOWBALL_NAMES,
         max_word_length=words.MAX_WORD_LENGTH,
         clustering=clustering,
+        pgvector=pgvector,
+        measure_named=MEASURES,
+        texts=texts,
+        polarity=polarity,
         layout=layout,
         references=references,
         relations=relations,

@@ -436,7 +436,9 @@ def test_treebanks_keep_their_text(filled, folder, lang):
     assert sentences_of(filled, lang) == texts
     found = defaultdict(int)
     for cells in (line.lower().split("\t") for line in lines if line.split("\t")[0].isdigit()):
-        for key in {each.replace("ё", "е") for each in cells[1:3]} if cells[3] in ("noun", "propn") else ():
+        for key in (
+            {each.replace("ё", "е") for each in cells[1:3]} if cells[3] in ("noun", "propn") else ()
+        ):
             found[key] += 1
     for word in np.random.default_rng(0).choice(sorted(filter(str.isalpha, found)), 40).tolist():
         assert filled.concordance(word, lang, "n")[0].total == found[word]

@@ -78,6 +78,18 @@ def test_weights_equal_their_definitions(store, weight):
         by_tokens = np.log2(c * frequency.total() / np.outer(f, f))
         rarer, rarer_word = np.minimum(cw, cf), np.minimum.outer(f, f)
         expected = {
+            "logdice": 14 + np.log2(2 * c / (cw + cf)),
+            "log_likelihood": np.sign(pmi)
+            * 2
+            * sum(
+                np.nan_to_num(seen * np.log(seen * total / (row * column)))
+                for seen, row, column in [
+                    (c, cw, cf),
+                    (cw - c, cw, total - cf),
+                    (cf - c, total - cw, cf),
+                    (total - cw - cf + c, total - cw, total - cf),
+                ]
+            ),
             "binary": c > 0,
             "count": c,
             "frequency": c / total,

@@ -27,8 +27,8 @@ def programs():
 
 
 class Server:
-    def __init__(self, logins="scram-sha-256"):
-        self.folder, self.programs = Path(tempfile.mkdtemp()), programs()
+    def __init__(self, logins="scram-sha-256", chosen=None):
+        self.folder, self.programs = Path(tempfile.mkdtemp()), Path(chosen or programs())
         (self.folder / "password").write_text("secret-admin")
         self.identity = {}
         if account := binaries.server_account():

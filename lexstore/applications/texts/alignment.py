@@ -1,55 +1,52 @@
-"""Scores two texts by matching each word with the closest in the other (Mihalcea et al. 2006)."""
+"""Matches each word with the closest in another text. sql/85_texts.sql does the same."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from math import ceil
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexstore.base import progress
 from lexstore.base.arrays import Array, Floats, Ragged
-from lexstore.base.languages import is_english
-from lexstore.base.progress import say
-from lexstore.base.words import normalize
-from lexstore.corpus.documents import sentences_in
-from lexstore.corpus.stop_words import ENGLISH, stop_words_among
+from lexstore.base.on_arrays import on_arrays
+from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tokenizer import is_word
 from lexstore.errors import InvalidOption, LimitExceeded
-from lexstore.measures import MEASURES, Measure
+from lexstore.measures import Measure
+from lexstore.measures import texts as formulas
 from lexstore.parameters import ModelRef
 from lexstore.scoring.request import Request
 from lexstore.scoring.session import Session
-from lexstore.scoring.terms import text_of
-from lexstore.storage.catalog import Model
+from lexstore.scoring.terms import passage_of, text_of
 
-from .polarity import NEGATED, Clause, are_opposed, clauses, with_apostrophes
+from .polarity import NEGATED, are_opposed
 
-MAX_WORD_PAIRS = 25_000_000  # distinct words in one text, times those in the other
-# Two words in opposed clauses keep this share of their score. That loss counts in full only for
-# texts that are otherwise the same. The power was chosen on the STS Benchmark's training set.
-OPPOSED_SHARE, CONTRADICTION_POWER = 0.5, 4
 _PAIRS_AT_ONCE = 2_000_000
-# The space whose frequencies give the IDF: the measure's own, or else the default.
-_IDF_SPACE = """
-    SELECT name, (details -> 'tokens')::float8 FROM lex.models
-    WHERE kind = 'space' AND details ? 'tokens'
-        AND (name = ANY (%s) OR is_default AND language IS NOT DISTINCT FROM %s)
-    ORDER BY name <> ALL (%s), name LIMIT 1"""
-_FREQUENCIES = """
-    SELECT normalized, sum(frequency) FROM lex.words
-    WHERE model = %s AND normalized = ANY (%s) GROUP BY 1"""
-_ANTONYMS = """
-    SELECT word, lex.normalize(target_lemma)
-    FROM unnest(%(words)s::text[]) AS word, lex.lookup(word, model => %(wordnet)s) AS sense,
-        LATERAL (SELECT target_lemma FROM lex.relations
-                 WHERE (model, source, source_lemma) = (%(wordnet)s, sense.synset, sense.lemma)
-                    AND relation = 'antonym' OFFSET 0) AS opposite"""
+_TEXTS_AT_ONCE = 20_000
+_UNITS = "SELECT * FROM lex_measure.units_of(%s::text[], %s, %s, %s)"
+_IDF_SPACE = "SELECT name FROM lex_measure.idf_space(lex_measure.text_request(%s, %s, %s))"
 
 
 class Units(NamedTuple):
     """The words of some texts, told apart by the marks of the clauses that they stand in."""
 
-    words: Array
-    marks: Array | None
+    words: Array  # each unit's number among the spellings
+    weights: Floats
+    marks: Array
+    antonyms: Array  # a negated word's number times the spellings', plus that of an antonym
+
+    @classmethod
+    def of_words(cls, weights: Floats) -> "Units":
+        """Each word once, with no marks."""
+        size = len(weights)
+        return cls(np.arange(size), weights, np.zeros(size, np.int64), np.zeros(0, np.int64))
+
+
+class Analysis(NamedTuple):
+    spellings: list[str]
+    units: Units
+    texts: Ragged  # each text's units
 
 
 class WordScorer(NamedTuple):
@@ -72,27 +69,45 @@ class WordScorer(NamedTuple):
     def request(self) -> Request:
         return self.store.request(self.measure, self.model, lang=self.lang)
 
-    def idf_space(self) -> tuple[str, float] | None:
-        """Its name and its number of tokens."""
-        models = self.request().named_models
-        names = [each.name for each in models]
-        found = self.store.database.query(_IDF_SPACE, [names, models[-1].language, names])
-        return found[0] if found else None
-
     def label(self) -> str:
         """All the models behind the similarity of two texts."""
-        label, space = self.request().label, self.idf_space()
-        return f"{label} (IDF from {space[0]})" if space and space[0] != label else label
+        label, spaces = self.request().label, self.store.database.query(_IDF_SPACE, self._options)
+        return f"{label} (IDF from {spaces[0][0]})" if spaces and spaces != [(label,)] else label
+
+    def analysis(self, texts: Iterable[Any]) -> Analysis:
+        """The server finds the words, so that both engines have the same."""
+        passages, rows = list(map(passage_of, texts)), list[tuple[Any, ...]]()
+        for first in range(0, max(len(passages), 1), _TEXTS_AT_ONCE):
+            block = passages[first : first + _TEXTS_AT_ONCE]
+            found = self.store.database.query(_UNITS, [block, *self._options])
+            rows += ((first + i - 1, *rest) for i, *rest in found)
+        owners, words, marks, *facts, opposites = zip(*rows, strict=True) if rows else [()] * 7
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        antonyms = {
+            numbers[word] * len(numbers) + numbers[each]
+            for word, listed in zip(words, opposites, strict=True)
+            for each in listed or ()
+            if each in numbers
+        }
+        units = Units(
+            words=np.array([numbers[word] for word in words], np.int64),
+            weights=on_arrays(formulas.word_weight)(*(np.array(each, float) for each in facts)),
+            marks=np.array(marks, np.int64),
+            antonyms=np.array(list(antonyms), np.int64),
+        )
+        by_text = Ragged.grouped(np.array(owners, np.int64), np.arange(len(rows)), len(passages))
+        return Analysis(list(numbers), units, by_text)
+
+    @property
+    def _options(self) -> list[Any]:
+        return [self.measure, self.model, self.lang]
 
 
 def require_bounded(measure: Measure) -> None:
-    def is_bounded(each: Measure) -> bool:
-        return not each.is_distance and each.range is not None and each.range[1] == 1
-
-    if not is_bounded(measure):
-        valid = ", ".join(name for name, each in MEASURES.items() if is_bounded(each))
+    if measure.name not in (valid := formulas.bounded_measures()):
         raise InvalidOption(
-            f"Texts need a measure that gives a word 1 with itself. Choose from: {valid}."
+            "Texts need a measure that gives a word 1 with itself. "
+            f"Choose from: {', '.join(valid)}."
         )
 
 
@@ -100,128 +115,81 @@ def is_content(word: str) -> bool:
     return word not in ENGLISH and is_word(word) and text_of(word) is not None
 
 
-def text_similarity(scorer: WordScorer, a: str, b: str) -> float | None:
-    request, database = scorer.request(), scorer.store.database
-    require_bounded(request.measure)
-    texts = _clauses_of([a, b], scorer, request.named_models[-1].language)
-    if request.wordnet:
-        texts = _with_antonyms(texts, scorer, request.wordnet)
-    numbers: dict[tuple[str, int], int] = {}  # of each word with its clause's marks
-    rows = [
-        sorted(
-            {
-                numbers.setdefault((word, marks), len(numbers))
-                for words, marks in text
-                for word in words
-            }
-        )
-        for text in texts
-    ]
-    if not all(rows):
-        return None
-    if len(rows[0]) * len(rows[1]) > MAX_WORD_PAIRS:
+def alignments(scorer: WordScorer, analysis: Analysis, a: Array, b: Array) -> Floats:
+    """The similarity of texts `a[i]` and `b[i]`, or NaN where one has no unit."""
+    sizes = np.diff(analysis.texts.starts)
+    cells = sizes[a] * sizes[b]
+    if cells.max(initial=0) > formulas.MOST_WORD_PAIRS:
         raise LimitExceeded(
-            f"The texts have over {MAX_WORD_PAIRS:,} pairs of words. Use `lexstore overlap`."
+            f"The texts have over {formulas.MOST_WORD_PAIRS:,} pairs of words. "
+            "Use `lexstore overlap`."
         )
-    spellings: dict[str, int] = {}
-    units = Units(
-        words=np.array([spellings.setdefault(word, len(spellings)) for word, _ in numbers]),
-        marks=np.array([marks for _, marks in numbers]),
-    )
-    own = partial(
-        scorer.store.similarity, measure=scorer.measure, model=scorer.model, lang=scorer.lang
-    )
-    if all(own(word, word) is None for word in spellings):
-        say(f"{request.label} has no word of these texts. For another language, give lang.")
-    space, tokens = scorer.idf_space() or (None, 1)
-    frequencies = dict(database.query(_FREQUENCIES, [space, list(spellings)]))
-    idf = np.log1p(tokens / np.array([frequencies.get(word, 1) for word in spellings]))
-    first, second = np.array([0]), np.array([1])
-    aligned = partial(
-        alignments, scorer, list(spellings), idf, Ragged.of(rows, np.int64), first, second
-    )
-    (plain,) = aligned(units._replace(marks=None))
-    (opposed,) = aligned(units) if units.marks is not None and units.marks.any() else (plain,)
-    # A "not" in one of two texts that differ anyway is seldom the denial of the other.
-    return float(plain - (plain - opposed) * plain**CONTRADICTION_POWER)
-
-
-def _clauses_of(texts: list[str], scorer: WordScorer, language: str | None) -> list[list[Clause]]:
-    if language is None or is_english(language):
-        texts = list(map(with_apostrophes, texts))
-    sentences = [
-        [list(map(normalize, each.forms)) for each in sentences_in(text)] for text in texts
-    ]
-    words = {word for text in sentences for sentence in text for word in sentence}
-    if language is None or is_english(language):
-        content = set(filter(is_content, words))
-    else:
-        content = set(filter(text_of, filter(is_word, words)))
-        content -= stop_words_among(scorer.store.database, list(content), language)
-    return [list(clauses(text, content, language)) for text in sentences]
-
-
-def _with_antonyms(
-    texts: list[list[Clause]], scorer: WordScorer, wordnet: Model
-) -> list[list[Clause]]:
-    """The clause "not good" becomes "bad" where the other text says that."""
-    negated = {word for text in texts for words, marks in text if marks & NEGATED for word in words}
-    if not negated:
-        return texts
-    pairs = scorer.store.database.query(
-        _ANTONYMS, {"words": list(negated), "wordnet": wordnet.name}
-    )
-
-    def turned(text: list[Clause], other: list[Clause]) -> Iterator[Clause]:
-        affirmed = {word for words, marks in other if not marks & NEGATED for word in words}
-        opposite = {word: each for word, each in pairs if each in affirmed and word not in affirmed}
-        for words, marks in text:
-            if marks & NEGATED and not opposite.keys().isdisjoint(words):
-                yield Clause([opposite.get(word, word) for word in words], marks ^ NEGATED)
-            else:
-                yield Clause(words, marks)
-
-    return [list(turned(*texts)), list(turned(*reversed(texts)))]
-
-
-def alignments(
-    scorer: WordScorer,
-    words: Sequence[str],
-    idf: Floats,
-    texts: Ragged,
-    a: Array,
-    b: Array,
-    units: Units | None = None,
-) -> Floats:
-    """The similarity of texts `a[i]` and `b[i]`, each a row of distinct units that is not empty.
-
-    Without `units`, each is a word with no marks.
-    """
-    word_of, marks = units or (np.arange(len(words)), None)
-    sizes = np.diff(texts.starts)
-    batch_of = np.cumsum(sizes[a] * sizes[b]) // _PAIRS_AT_ONCE
-    scores = np.empty(len(a))
-    for batch in np.split(np.arange(len(a)), np.flatnonzero(np.diff(batch_of)) + 1):
-        left, right = texts.take(a[batch]), texts.take(b[batch])
-        cells = right.positions(left.owners())
-        places = cells.owners(), cells.values
-        x, y = left.values[places[0]], right.values[places[1]]
-        bests = [
-            np.bincount(place[x == y], minlength=len(side.values)).astype(np.float64)
-            for place, side in zip(places, (left, right), strict=True)
-        ]
-        # Two words that each stand in both texts can gain nothing from each other.
-        open_ = np.flatnonzero(bests[0][places[0]] * bests[1][places[1]] == 0)
-        x, y, total = x[open_], y[open_], np.zeros(len(batch))
-        closeness = scorer.scores(words, word_of[x], word_of[y])
-        closeness[word_of[x] == word_of[y]] = 1
-        if marks is not None:
-            closeness[are_opposed(marks[x], marks[y])] *= OPPOSED_SHARE
-        for best, place, side in zip(bests, places, (left, right), strict=True):
-            np.fmax.at(best, place[open_], closeness)
-            weights = idf[word_of[side.values]]
-            total += np.bincount(side.owners(), best * weights) / np.bincount(
-                side.owners(), weights
-            )
-        scores[batch] = total / 2
+    scores, filled = np.full(len(a), np.nan), np.flatnonzero(cells)
+    batch_of = np.cumsum(cells[filled]) // _PAIRS_AT_ONCE
+    batches = np.split(filled, np.flatnonzero(np.diff(batch_of)) + 1) if len(filled) else []
+    with (
+        progress.task("Comparing texts", len(batches)) if batches[1:] else nullcontext() as advance
+    ):
+        for batch in batches:
+            scores[batch] = _aligned(scorer, analysis, a[batch], b[batch])
+            if advance:
+                advance(1)
     return scores
+
+
+def _aligned(scorer: WordScorer, analysis: Analysis, a: Array, b: Array) -> Floats:
+    spellings, units, texts = analysis
+    left, right = texts.take(a), texts.take(b)
+    cells = right.positions(left.owners())
+    places = cells.owners(), cells.values
+    x, y = left.values[places[0]], right.values[places[1]]
+    matches = _matches(scorer, spellings, units.words[x], units.words[y])
+    marked = np.flatnonzero(units.marks[x] != units.marks[y])
+    x, y = x[marked], y[marked]
+    # "Not good" says "bad", so the two match, and that negation opposes nothing.
+    is_restated = np.zeros(len(marked), bool)
+    for one, other in ((x, y), (y, x)):
+        is_denial = (units.marks[one] & ~units.marks[other] & NEGATED) > 0
+        pairs = units.words[one] * len(spellings) + units.words[other]
+        is_restated |= is_denial & np.isin(pairs, units.antonyms)
+    matches[marked[is_restated]] = 1
+    lessened = matches.copy()
+    lessened[marked[are_opposed(units.marks[x], units.marks[y])]] *= formulas.OPPOSED_SHARE
+
+    def weighted(values: Floats) -> Floats:
+        total = np.zeros(len(a))
+        for place, side in zip(places, (left, right), strict=True):
+            best = np.zeros(len(side.values))
+            np.maximum.at(best, place, values)
+            total += np.bincount(side.owners(), best * units.weights[side.values])
+        return total
+
+    whole = sum(np.bincount(side.owners(), units.weights[side.values]) for side in (left, right))
+    plain, opposed = weighted(matches) / whole, weighted(lessened) / whole
+    waived = left.owners()[places[0][marked[is_restated]]]
+    opposed[waived] = plain[waived]
+    words = np.diff(left.starts) + np.diff(right.starts)
+    scores: Floats = on_arrays(formulas.text_score)(plain, opposed, words).round(12)
+    return scores
+
+
+def _matches(scorer: WordScorer, spellings: Sequence[str], a: Array, b: Array) -> Floats:
+    """Of the words `a[i]` and `b[i]`, with each distinct pair scored once."""
+    pairs, places = np.unique(a * len(spellings) + b, return_inverse=True)
+    a, b = np.divmod(pairs, len(spellings))
+    is_number = np.array(["0" <= each[0] <= "9" for each in spellings])
+    open_ = np.flatnonzero((a != b) & ~(is_number[a] & is_number[b]))
+    matches, a, b = (a == b).astype(float), a[open_], b[open_]
+    scores, alike = scorer.scores(spellings, a, b), np.zeros(len(a))
+    heads = np.array([hash(each[: formulas.LEAST_PREFIX]) for each in spellings])
+    for pair in np.flatnonzero(np.isnan(scores) & (heads[a] == heads[b])).tolist():
+        alike[pair] = _begin_alike(spellings[a[pair]], spellings[b[pair]])
+    matches[open_] = on_arrays(formulas.word_match)(scores, alike)
+    by_cell: Floats = matches[places]
+    return by_cell
+
+
+def _begin_alike(a: str, b: str) -> bool:
+    shorter = min(len(a), len(b))
+    needed = max(formulas.LEAST_PREFIX, ceil(formulas.PREFIX_SHARE * shorter))
+    return shorter >= needed and a[:needed] == b[:needed]

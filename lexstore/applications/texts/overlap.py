@@ -22,7 +22,7 @@ from lexstore.spaces.counts import Matrix
 from lexstore.wordnet.hierarchy import read_hierarchy
 from lexstore.wordnet.lexicon import Lexicon
 
-from .alignment import WordScorer, alignments, require_bounded
+from .alignment import Analysis, Units, WordScorer, alignments, require_bounded
 from .passages import Passages, idf_of
 
 _MOST_HOLDERS = 300  # a word or sense that more passages have suggests no candidates
@@ -76,7 +76,13 @@ def aligned_candidates(
     a, b, _ = closest_passages(passages, features, max(_LEAST_CANDIDATES, 10 * k))
     with progress.task("Aligning passages"):
         rows = Ragged(counts.indptr, counts.indices)
-        return a, b, alignments(scorer, passages.words, idf_of(counts), rows, a, b)
+        return (
+            a,
+            b,
+            alignments(
+                scorer, Analysis(list(passages.words), Units.of_words(idf_of(counts)), rows), a, b
+            ),
+        )
 
 
 def closest_passages(passages: Passages, counts: Matrix, most: int) -> tuple[Array, Array, Floats]:

@@ -25,6 +25,7 @@ URL_HELP = "A PostgreSQL server. Else LEXSTORE_URL, the one from `use`, or the e
 
 _FLAGS = {
     "k": ["-k", "--k"],
+    "labels": ["--label"],
     "measure": ["--measure", "-m"],
     "measures": ["--measure", "-m"],
     "methods": ["--method"],
@@ -125,7 +126,8 @@ def _passage(passage: Input, given: dict[str, Any]) -> Any:
 
 
 def _is_argument(given: Input) -> bool:
-    return Use.ARGUMENT in given.uses or (given.default is REQUIRED and not given.is_keyword_only)
+    is_named = given.is_keyword_only or Use.OPTION in given.uses
+    return Use.ARGUMENT in given.uses or (given.default is REQUIRED and not is_named)
 
 
 def _is_single_option(given: Input) -> bool:

@@ -41,6 +41,11 @@ class DenseVectors:
     def _quantised(self) -> QuantisedVectors:
         return QuantisedVectors.of(self.matrix, self._lengths)
 
+    def units(self, rows: slice | Array) -> Array:
+        """These rows at length 1. A zero vector stays as it is."""
+        scaled: Array = self.matrix[rows] / np.nan_to_num(self._lengths[rows, None], nan=1)
+        return scaled.astype(np.float32)
+
     def offsets(self, a: Any, b: Any, c: Any) -> Floats:
         """`b - a + c` for these rows, each at length 1."""
         units = [self.matrix[row] / np.sqrt(self.squares[row])[..., None] for row in (a, b, c)]

@@ -44,6 +44,7 @@ class Catalog:
         self._cache = ArrayCache(database.server.url)
         self.on_change: Callable[[], None] = lambda: None  # called after this process changes it
         self.on_drop: Callable[[set[UUID]], None] = lambda _: None  # with the models that remain
+        self.on_publish: Callable[[Catalog, Model], None] = lambda *_: None
         self._loaded: dict[tuple[Hashable, ...], tuple[set[UUID], Any]] = {}
         self._locks: dict[tuple[Hashable, ...], threading.Lock] = {}
 
@@ -118,6 +119,7 @@ class Catalog:
                 with drafting(connection, part.name, part.kind, False, made_from, None) as own:
                     own.options = {"is_part": True}
                     part.write(own)
+        self.on_publish(self, draft.model)
 
     @contextmanager
     def snapshot(self, model: Model) -> Iterator[Connection]:

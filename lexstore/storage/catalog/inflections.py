@@ -13,7 +13,7 @@ INFLECTIONS = "lex_catalog.inflection"
 
 def is_derived(table: str) -> bool:
     """Whether a table follows from the others, so that no loader, archive or checksum has it."""
-    return table == INFLECTIONS or table.startswith("lex_index.")
+    return table == INFLECTIONS or table.startswith(("lex_index.", "lex_pgvector."))
 
 
 _WORDS = {

@@ -19,7 +19,7 @@ COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 COPY_TRAILER = b"\xff\xff"
 
 _NULL = b"\xff\xff\xff\xff"
-_TEXT_OID = 25
+_TEXT_OID, _VARBIT_OID = 25, 1562
 _ARRAY_HEADER = 20
 _NUMBERS = {
     "bool": ("?", 16),
@@ -148,6 +148,8 @@ def _encode(kind: str, column: Column, start: int, stop: int) -> list[Pieces]:
     if kind == "_text":
         empty = _empty_array(_TEXT_OID)
         return [[_encode_texts(t) if t else _NULL if t is None else empty for t in values]]
+    if kind == "_varbit":
+        return [[_encode_elements(each, _VARBIT_OID) for each in values]]
     if kind == "text":
         if len(set(values[:100])) < 50:  # a column of few values, such as parts of speech
             distinct = list(set(values))
@@ -202,8 +204,13 @@ def _encode_text(values: Sequence[str | None]) -> Pieces:
 
 
 def _encode_texts(texts: Sequence[str]) -> bytes:
-    body = b"".join([_length(len(data)) + data for data in map(str.encode, texts)])
-    return _array_header(_ARRAY_HEADER + len(body), 1, 0, _TEXT_OID, len(texts), 1) + body
+    return _encode_elements(list(map(str.encode, texts)), _TEXT_OID)
+
+
+def _encode_elements(elements: Sequence[bytes], oid: int) -> bytes:
+    """An array, which must not be empty, of values that are in their binary form."""
+    body = b"".join([_length(len(data)) + data for data in elements])
+    return _array_header(_ARRAY_HEADER + len(body), 1, 0, oid, len(elements), 1) + body
 
 
 def _empty_array(oid: int) -> bytes:

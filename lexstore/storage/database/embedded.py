@@ -159,6 +159,7 @@ class EmbeddedServer:
         with settings.open("x") as file:
             file.write(f"listen_addresses = ''\nunix_socket_directories = '{sockets}'\n")
             file.write(_CURRENT_SETTINGS)
+            file.write("" if binaries.can_run_pgvector() else "lexstore.pgvector = off\n")
         settings.chmod(0o644)
         deadline = time.monotonic() + _SECONDS_FOR_ORPHANS
         while True:

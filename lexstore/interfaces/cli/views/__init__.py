@@ -17,6 +17,8 @@ _OF_QUERIES: dict[str, Callable[..., Table]] = {
     "senses": corpora.senses,
     "sketch": corpora.sketch,
     "compare": queries.compare,
+    "expand": queries.expand,
+    "forms": queries.forms,
     "set-similarity": queries.set_similarity,
     "lookup": lookup.lookup,
     "overlap": queries.overlap,

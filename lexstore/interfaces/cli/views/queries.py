@@ -62,6 +62,16 @@ def compare(answer: Answer) -> Table:
     return Table(["measure", "score", "model"], [row])
 
 
+def expand(answer: Answer) -> Table:
+    return Table(["query"], [[answer.result]], lambda: print(readable(answer.result)))
+
+
+def forms(answer: Answer) -> Table:
+    if not answer.result:
+        raise UnknownWord(f'The wordnet lacks "{answer.arguments["word"]}". Check its spelling.')
+    return Table(["form"], [[form] for form in answer.result])
+
+
 def overlap(answer: Answer) -> Table:
     def for_people() -> None:
         for match in answer.result:
