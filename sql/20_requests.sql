@@ -139,7 +139,38 @@ BEGIN
     RETURN candidates[1];
 END $$;
 
+-- A call for each row resolves its options each time, so the usual ones take one look at the catalogue.
 CREATE OR REPLACE FUNCTION lex_measure.resolve(
+    measure text, model text, pos text, lang text, pos_b text, lang_b text, exact boolean
+) RETURNS lex_measure.request
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    of_kind pg_catalog.text;
+    engine pg_catalog.text;
+    chosen integer;
+    wordnet integer;
+    named pg_catalog.text := coalesce(measure, CASE WHEN model IS NULL THEN 'blend' END);
+BEGIN
+{% set quick = measures | selectattr("engines.0.model_kind", "in", ("wordnet", "counts")) | rejectattr("engines.0.needs_a_space") | list %}
+{% for variable, field in (("of_kind", "model_kind"), ("engine", "name")) %}
+    {{ variable }} := CASE named COLLATE "C"{% for each in quick %} WHEN '{{ each.name }}' THEN '{{ each.engines[0][field] }}'{% endfor %} END;
+{% endfor %}
+    IF engine IS NOT NULL AND num_nonnulls(pos, lang, pos_b, lang_b) = 0 THEN
+        IF model IS NULL THEN
+            SELECT id, wordnet_id INTO chosen, wordnet FROM lex_catalog.model AS own WHERE kind = of_kind AND is_default;
+        ELSE
+            SELECT id, wordnet_id INTO chosen, wordnet FROM lex_catalog.model AS own
+            WHERE name = model AND version IS NOT NULL AND kind = of_kind AND audiences IS NULL;
+        END IF;
+        IF FOUND THEN
+            RETURN ROW(named, named = ANY ({{ text_array(quick | selectattr("is_distance") | map(attribute="name")) }}), engine,
+                       chosen, wordnet, wordnet, wordnet, NULL, NULL, exact IS TRUE, NULL, NULL, NULL, false)::lex_measure.request;
+        END IF;
+    END IF;
+    RETURN lex_measure.resolve_in_full(measure, model, pos, lang, pos_b, lang_b, exact);
+END $$;
+
+CREATE OR REPLACE FUNCTION lex_measure.resolve_in_full(
     measure text, model text, pos text, lang text, pos_b text, lang_b text, exact boolean
 ) RETURNS lex_measure.request
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$

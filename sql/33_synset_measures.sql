@@ -28,9 +28,9 @@ CREATE OR REPLACE FUNCTION lex_measure.resolved_pairs(request lex_measure.reques
 RETURNS TABLE (ids_a integer[], ids_b integer[])
 LANGUAGE sql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
     WITH terms_a AS MATERIALIZED (
-        SELECT x, lex_measure.ids_a(request, x) FROM (SELECT DISTINCT unnest(a)) AS term (x)
+        SELECT x, {{ ids_of("a", "x") }} AS ids_a FROM (SELECT DISTINCT unnest(a)) AS term (x)
     ), terms_b AS MATERIALIZED (
-        SELECT y, lex_measure.ids_b(request, y) FROM (SELECT DISTINCT unnest(b)) AS term (y)
+        SELECT y, {{ ids_of("b", "y") }} AS ids_b FROM (SELECT DISTINCT unnest(b)) AS term (y)
     )
     SELECT ids_a, ids_b
     FROM unnest(a, b) WITH ORDINALITY AS pair (x, y, i) LEFT JOIN terms_a USING (x) LEFT JOIN terms_b USING (y)

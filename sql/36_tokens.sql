@@ -42,7 +42,8 @@ DECLARE
 BEGIN
     SELECT array_agg(own), array_agg(key), array_agg(lex_measure.is_stop_word(key, family)) INTO written, words, stops
     FROM lex_measure.tokens(replace($1, '_', ' ')) AS own, replace(lex.normalize(own), '’', '''') AS key;
-    is_label := cardinality(words) <= 8 AND (true <> ALL (stops) OR NOT words && {{ text_array(before_verbs + "is are was were has have a an the my it".split()) }});
+    is_label := cardinality(words) <= 16 AND words[cardinality(words)] <> ALL ('{.,!,?}')
+        AND NOT words && {{ text_array(before_verbs + "is are was were has have a an the my it".split()) }};
     i := 0;
     WHILE place <= cardinality(words) LOOP
         length := 1;
@@ -72,17 +73,19 @@ BEGIN
                           WHERE model_id = request.lexicon_a AND form = words[place] AND own.pos = 'v' ORDER BY id LIMIT 1);
                 lemma := coalesce(lemma, CASE WHEN words[place] IN ('does', 'doing') THEN 'do' WHEN words[place] = 'being' THEN 'be'
                                               WHEN words[place] = 'having' THEN 'have' END);
-            ELSIF lemma IS NULL AND words[place] COLLATE "C" !~ '^[a-z][.]?$|^[0-9][0-9.,:]*$' THEN
+            ELSIF lemma IS NULL AND words[place] COLLATE "C" !~ '^[a-z][.]?$|^[0-9][0-9.,:]*$' AND written[place] COLLATE "C" !~ '^[IVXL]+$' THEN
                 SELECT * INTO reading FROM lex_wordnet.weighed_forms(request.lexicon_a, words[place], NULL) AS own (word, kind, rank, frequency)
                 ORDER BY strpos(preferred, kind) > 0 DESC, frequency DESC, rank LIMIT 1;
                 lemma := reading.word;
                 pos := reading.kind;
             END IF;
             IF pos IS NOT NULL THEN
-                -- In lower case, a word is a name only if it has no other sense.
+                -- In lower case, a word is a name only if it has no other sense. The untagged senses of a
+                -- phrase are in no order, so the one with most synonyms goes first: a hot dog is a sausage.
                 SELECT chosen.name, chosen.lexname INTO synset, lexname
                 FROM (SELECT synset_id FROM lex_wordnet.sense AS own WHERE model_id = request.lexicon_a AND word = tokens.lemma AND own.pos = tokens.pos
-                      ORDER BY (written[place] = words[place] OR is_label) AND own.lemma COLLATE "C" ~ '^[A-Z]', id LIMIT 1) AS first,
+                      ORDER BY (written[place] = words[place] OR is_label) AND own.lemma COLLATE "C" ~ '^[A-Z]', tag_count DESC,
+                          CASE WHEN word LIKE '% %' THEN (SELECT cardinality(lemmas) FROM lex_measure.synset(request, synset_id)) END DESC, id LIMIT 1) AS first,
                     lex_measure.synset(request, synset_id) AS chosen;
             END IF;
             i := i + 1;

@@ -33,10 +33,11 @@ BEGIN
     SELECT overlay(lemma PLACING form FROM at FOR length(head)) FROM (
         SELECT form FROM lex_measure.regular_forms(head, of_pos)
         WHERE EXISTS (SELECT FROM lex_wordnet.gloss_word WHERE model_id = request.wordnet_id AND word = form)
-                AND NOT (listed <> '{}' AND ending = 'ed' AND EXISTS (SELECT FROM lex_wordnet.sense WHERE model_id = request.lexicon_a AND word = form AND pos = 'n'))
+                AND NOT (ending = 'ed' AND listed <> '{}' AND (head || right(head, 1) || 'ing' = ANY (listed)
+                    OR EXISTS (SELECT FROM lex_wordnet.sense WHERE model_id = request.lexicon_a AND word = form AND pos = 'n')))
                 AND NOT (of_pos = 'a' AND EXISTS (SELECT FROM lex_wordnet.sense WHERE model_id = request.lexicon_a AND word = form AND pos = 'n' AND tag_count > 3))
                 AND (of_pos <> 'v' OR head NOT IN ('be', 'have') OR ending = 'ing')
-            OR of_pos <> 'a' AND NOT EXISTS (
+            OR of_pos <> 'a' AND head <> ALL ({{ text_array(vocabulary.UNCHANGED_NOUNS + ["be", "have"]) }}) AND NOT EXISTS (
                 SELECT FROM unnest(listed) AS own
                 WHERE of_pos = 'n' OR CASE ending WHEN 'ed' THEN own !~ '(s|ing)$' OR own = head || right(head, 1) || 'ing' ELSE own LIKE '%' || ending END)
         UNION ALL SELECT unnest(listed)) AS found
@@ -47,11 +48,11 @@ CREATE OR REPLACE FUNCTION lex.forms(word text, model text DEFAULT NULL, pos tex
 RETURNS TABLE (form text)
 LANGUAGE sql STABLE PARALLEL SAFE ROWS 5 {{ as_owner }} AS $$
     WITH readings AS MATERIALIZED (
-        SELECT request, reading.*, first_value(lemma) OVER (ORDER BY rank) AS likeliest
-        FROM lex_measure.in_wordnet(model, lang, pos) AS request,
-            lex_wordnet.readings(request.lexicon_a, lex.normalize(word), request.pos_a) WITH ORDINALITY AS reading (lemma, kind, rank))
-    SELECT form FROM readings, lex_measure.inflections(request, lemma, kind) WITH ORDINALITY AS own (form, place)
-    WHERE lemma = likeliest GROUP BY form ORDER BY min(rank * 1000 + place)
+        SELECT request, reading.*, first_value(lemma) OVER likeliest_first AS likeliest, max(frequency) OVER () AS most, row_number() OVER likeliest_first AS rank
+        FROM lex_measure.in_wordnet(model, lang, pos) AS request, lex_wordnet.weighed_forms(request.lexicon_a, lex.normalize(word), request.pos_a) AS reading
+        WINDOW likeliest_first AS (ORDER BY frequency DESC, place))
+    SELECT form FROM readings, lex_measure.inflections(request, lemma, kind) WITH ORDINALITY AS own (form, number)
+    WHERE lemma = likeliest AND frequency * 200 > most GROUP BY form ORDER BY min(rank * 1000 + number)
 $$;
 COMMENT ON FUNCTION lex.forms IS 'A word''s likeliest lemma, and then its inflected forms.';
 
@@ -60,7 +61,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT ('pg_catalog.' || coalesce({{ dict(snowball_names, en="english") | tojson | literal }}::jsonb ->> lex_measure.language_of(request), 'simple'))::regconfig
 $$;
 
-{% set prior = "(tag_count + 1.0 / sense_number)" %}
+{% set prior = "(tag_count + CASE sense_number WHEN 1 THEN 0.75 ELSE 0.5 END)" %}
 -- How much of what a search for this word would find has one of these senses. It finds every word with the
 -- same stem, as "privateer" does "private", and forms of other words, as "rose". A derived word counts for neither side.
 CREATE OR REPLACE FUNCTION lex_measure.share_in_senses(request lex_measure.request, lemma text, synsets integer[], configuration regconfig)
@@ -113,6 +114,10 @@ BEGIN
             SELECT unnest(tops), 0
             UNION ALL
             SELECT unnest(descendant_ids), unnest(distances) FROM lex_wordnet.descent WHERE model_id = request.wordnet_id AND id = ANY (tops)
+            UNION ALL
+            -- An adjective has no kinds, but a head has its satellites.
+            SELECT target_id, 1 FROM lex_wordnet.relation
+            WHERE model_id = request.wordnet_id AND source_id = ANY (tops) AND relation = 'similar' AND lex_measure.synset_name(request, target_id) ~ '[.]s[.][0-9]+$'
         ) AS reached (id, distance) GROUP BY id
     ), synsets AS MATERIALIZED (SELECT ARRAY(SELECT id FROM below ORDER BY id)
     ), words AS MATERIALIZED (

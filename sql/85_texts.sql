@@ -168,13 +168,16 @@ BEGIN
         WHERE match > 0 OR x IN (SELECT unnest(antonyms) FROM units) OR y IN (SELECT unnest(antonyms) FROM units)
         UNION ALL
         SELECT word_id, word_id, 1, word, word FROM units GROUP BY word_id, word
+    ), unit_pairs AS (
+        SELECT n, x.unit AS unit_a, y.unit AS unit_b, x.weight AS weight_a, y.weight AS weight_b, x.word_id AS id_a, y.word_id AS id_b,
+               x.marks AS marks_a, y.marks AS marks_b,
+               (x.marks # y.marks) & {{ polarity.NEGATED }} > 0 AND (y.word = ANY (x.antonyms) OR x.word = ANY (y.antonyms)) IS TRUE AS is_restated
+        FROM sized JOIN units AS x ON x.i = i_a JOIN units AS y ON y.i = i_b OFFSET 0
     ), cells AS MATERIALIZED (
         -- "Not good" says "bad", so the two match, and that negation opposes nothing.
-        SELECT n, x.unit AS unit_a, y.unit AS unit_b, x.weight AS weight_a, y.weight AS weight_b, is_restated,
-               CASE WHEN is_restated THEN 1 ELSE match END AS match,
-               CASE WHEN x.marks <> y.marks AND lex_measure.are_opposed(x.marks, y.marks) THEN {{ texts.OPPOSED_SHARE }}::float8 ELSE 1 END AS share
-        FROM sized JOIN units AS x ON x.i = i_a JOIN units AS y ON y.i = i_b JOIN matches ON (id_a, id_b) = (x.word_id + 0 * n, y.word_id + 0 * n),
-            LATERAL (SELECT (x.marks # y.marks) & {{ polarity.NEGATED }} > 0 AND (y.word = ANY (x.antonyms) OR x.word = ANY (y.antonyms)) IS TRUE) AS said (is_restated)
+        SELECT n, unit_a, unit_b, weight_a, weight_b, is_restated, CASE WHEN is_restated THEN 1 ELSE match END AS match,
+               CASE WHEN marks_a <> marks_b AND lex_measure.are_opposed(marks_a, marks_b) THEN {{ texts.OPPOSED_SHARE }}::float8 ELSE 1 END AS share
+        FROM unit_pairs JOIN matches USING (id_a, id_b)
     ), bests AS (
 {% for side in "ab" %}
         SELECT n, max(match) * max(weight_{{ side }}) AS plain, max(match * share) * max(weight_{{ side }}) AS opposed, bool_or(is_restated) AS is_restated
@@ -220,11 +223,11 @@ BEGIN
     IF cardinality(a) <> cardinality(b) THEN
         {{ fail("InvalidOption", "The two lists hold %s and %s texts. Give one text in each for every pair.", "cardinality(a)", "cardinality(b)") }};
     END IF;
-    FOR first IN 1..cardinality(a) BY {{ block }} LOOP
-        size := least(cardinality(a) - first + 1, {{ block }});
+    FOR start IN 1..cardinality(a) BY {{ block }} LOOP
+        size := least(cardinality(a) - start + 1, {{ block }});
         scores := scores || ARRAY(
             SELECT score FROM generate_series(1, size) AS n FULL JOIN lex_measure.aligned(
-                request, a[first:first + size - 1] || b[first:first + size - 1],
+                request, a[start:start + size - 1] || b[start:start + size - 1],
                 ARRAY(SELECT generate_series(1, size)), ARRAY(SELECT generate_series(size + 1, 2 * size))) USING (n)
             ORDER BY n);
     END LOOP;
@@ -264,8 +267,8 @@ BEGIN
         {{ fail("InvalidOption", "There is no label to choose from. Give at least one.") }};
     END IF;
     step := greatest(300000 / choices, 1);
-    FOR first IN 1..cardinality(texts) BY step LOOP
-        part := texts[first:first + step - 1];
+    FOR start IN 1..cardinality(texts) BY step LOOP
+        part := texts[start:start + step - 1];
         RETURN QUERY
         WITH best AS MATERIALIZED (
             SELECT * FROM (
@@ -276,7 +279,7 @@ BEGIN
                     ARRAY(SELECT 1 + generate_series(0, cardinality(part) * choices - 1) % choices))
                 WHERE score > 0) AS ranked
             WHERE k = 0 OR rank <= k)
-        SELECT (first + place - 1)::integer, passage, labels[choice], score
+        SELECT (start + place - 1)::integer, passage, labels[choice], score
         FROM unnest(part) WITH ORDINALITY AS given (passage, place) FULL JOIN best USING (place) ORDER BY place, rank;
     END LOOP;
 END $$;

@@ -8,19 +8,19 @@
 
 -- The pairs of vectors with at least this cosine, for a part of the first ones. A vector's rarest and
 -- heaviest cells are joined to all others', and its remaining cells could add at most their length.
-CREATE OR REPLACE FUNCTION lex_measure.part_of_close_vectors(starts integer[], ids integer[], weights real[], least_cosine float8, part integer)
-RETURNS TABLE (a integer, b integer)
-LANGUAGE sql STABLE PARALLEL SAFE {{ costly }} SET enable_mergejoin = off SET work_mem = '256MB' AS $$
+-- `holders` says how many vectors have each id, from 0.
+CREATE OR REPLACE FUNCTION lex_measure.part_of_close_vectors(
+    starts integer[], ids integer[], weights real[], holders integer[], least_cosine float8, part integer
+) RETURNS TABLE (a integer, b integer)
+LANGUAGE sql STABLE PARALLEL SAFE {{ costly }} SET enable_mergejoin = off SET work_mem = '256MB' SET plan_cache_mode = force_generic_plan AS $$
     WITH vectors AS NOT MATERIALIZED (
         SELECT i, ids[starts[i] + 1:starts[i + 1]] AS ids, weights[starts[i] + 1:starts[i + 1]] AS weights
         FROM generate_series(1, cardinality(starts) - 1) AS i
-    ), holders AS MATERIALIZED (
-        SELECT ARRAY(SELECT coalesce(count, 0)::integer FROM generate_series(0, (SELECT max(id) FROM (SELECT unnest(ids) AS id) AS listed)) AS id
-                     FULL JOIN (SELECT unnest(ids) AS id, count(*) GROUP BY 1) AS counted USING (id) ORDER BY id)
+
     ), prefixes AS MATERIALIZED (
         SELECT i, prefix.* FROM vectors, LATERAL (
             SELECT id, x, sqrt(greatest(1 - sum(x * x) OVER (), 0)) AS rest FROM (
-                SELECT id, x, sum(x * x) OVER (ORDER BY (TABLE holders)[id + 1] / (x * x) ROWS UNBOUNDED PRECEDING) - x * x AS before
+                SELECT id, x, sum(x * x) OVER (ORDER BY holders[id + 1] / (x * x) ROWS UNBOUNDED PRECEDING) - x * x AS before
                 FROM (SELECT unnest(ids) AS id, unnest(weights)::float8 AS x) AS cells WHERE x <> 0) AS ranked
             WHERE before < 1 - (0.8 * least_cosine) ^ 2) AS prefix
         WHERE i % {{ PARTS }} = part
@@ -37,9 +37,16 @@ LANGUAGE sql STABLE PARALLEL SAFE {{ costly }} SET enable_mergejoin = off SET wo
 $$;
 
 CREATE OR REPLACE FUNCTION lex_measure.close_vectors(vectors lex_measure.packed, least_cosine float8) RETURNS TABLE (a integer, b integer)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    starts integer[] := vectors.starts;
+    ids integer[] := vectors.ids;
+    weights real[] := vectors.weights;
+    holders integer[] := ARRAY(
+        WITH counted AS MATERIALIZED (SELECT unnest(ids) AS id, count(*) GROUP BY 1)
+        SELECT coalesce(count, 0) FROM generate_series(0, (SELECT max(id) FROM counted)) AS id FULL JOIN counted USING (id) ORDER BY id);
 BEGIN
-    RETURN QUERY {{ in_parts("lex_measure.part_of_close_vectors(vectors.starts, vectors.ids, vectors.weights, least_cosine, %s)") }};
+    RETURN QUERY {{ in_parts("lex_measure.part_of_close_vectors(starts, ids, weights, holders, least_cosine, %s)") }};
 END $$;
 
 {# Packs a relation (number, ids, weights, squares) whose numbers rise from 1, and in which no array is NULL. #}

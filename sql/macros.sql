@@ -114,3 +114,10 @@ SELECT * FROM (
 {% macro part_of(array, part) -%}
 {{ array }}[{{ part }} * cardinality({{ array }})::bigint / {{ PARTS }} + 1:({{ part }} + 1) * cardinality({{ array }})::bigint / {{ PARTS }}]
 {%- endmacro %}
+
+{# One side's `lex_measure.ids_a`, which spares the usual word a call. #}
+{% macro ids_of(side, term) -%}
+coalesce(CASE WHEN request.pos_{{ side }} IS NULL AND NOT request.exact AND {{ term }} COLLATE "C" !~ '[0-9]'
+    THEN (SELECT synset_ids FROM lex_wordnet.word WHERE model_id = request.lexicon_{{ side }} AND word = {{ term }}) END,
+    lex_measure.ids_{{ side }}(request, {{ term }}))
+{%- endmacro %}

@@ -17,7 +17,7 @@ TAG_SMOOTHING, TAG_POWER, NOUN_WEIGHT = 0.5, 0.7, 2.0  # of a word's senses, whe
 VISIT_POWER = 0.42
 PATH_SHARE, VECTOR_SHARE, ANTONYM_PENALTY, VECTORS_ALONE = 0.15, 0.25, 0.25, 0.8  # in a blend
 LEAST_FLOW = 1.5e-4  # a step that carries less of the walk is not taken
-STORED_WALKS = 10_000  # of a wordnet's commonest words, for SQL
+STORED_WALKS = 14_000  # of a wordnet's commonest words, for SQL
 # `nearest` scores only the synsets that the query's walk visits most.
 LEAST_CANDIDATES, CANDIDATES_A_NEIGHBOR = 100, 5
 

@@ -56,6 +56,9 @@ HYPHENATED_PATTERN = "[^0-9-]{2,}(-[^0-9-]+)*-[^0-9-]{2,}"
 # The ways to write an offset: 02084071-n, 02084071n, wn:02084071n and n02084071.
 OFFSET_PATTERN = "(?:wn:)?(?:[0-9]{1,8}-[nvars]|[0-9]{8}[nvars]|[nvars][0-9]{8})"
 
+# Their plural is the singular, which WordNet's lists do not say.
+UNCHANGED_NOUNS = ["aircraft", "bison", "cattle", "deer", "moose", "offspring", "sheep", "swine"]
+
 # Longer phrases are matched as they stand, without inflecting each word.
 MAX_COLLOCATION_WORDS = 7
 
