@@ -1,60 +1,48 @@
 -- A threshold join. Each engine that can says which pairs may reach the threshold, by a bound that
 -- never loses one, and only those are scored.
 
-{# Sparse vectors of length 1, end to end. Vector i is [starts[i] + 1:starts[i + 1]], by rising id. #}
-{% call composite("packed") %}
-    starts integer[], ids integer[], weights real[]
+{# A sparse vector of the term at place i, by rising id. #}
+{% call composite("term_vector") %}
+    i integer, ids integer[], weights real[], norm float8
 {% endcall %}
 
--- The pairs of vectors with at least this cosine, for a part of the first ones. A vector's rarest and
+-- The pairs of terms with at least this cosine, for a part of the first ones. A vector's rarest and
 -- heaviest cells are joined to all others', and its remaining cells could add at most their length.
 -- `holders` says how many vectors have each id, from 0.
-CREATE OR REPLACE FUNCTION lex_measure.part_of_close_vectors(
-    starts integer[], ids integer[], weights real[], holders integer[], least_cosine float8, part integer
-) RETURNS TABLE (a integer, b integer)
-LANGUAGE sql STABLE PARALLEL SAFE {{ costly }} SET enable_mergejoin = off SET work_mem = '256MB' SET plan_cache_mode = force_generic_plan AS $$
-    WITH vectors AS NOT MATERIALIZED (
-        SELECT i, ids[starts[i] + 1:starts[i + 1]] AS ids, weights[starts[i] + 1:starts[i + 1]] AS weights
-        FROM generate_series(1, cardinality(starts) - 1) AS i
-
+CREATE OR REPLACE FUNCTION lex_measure.part_of_close_vectors(given lex_measure.term_vector[], holders integer[], least_cosine float8, part integer)
+RETURNS TABLE (a integer, b integer)
+LANGUAGE sql STABLE PARALLEL SAFE {{ costly }} SET enable_mergejoin = off SET enable_nestloop = off SET work_mem = '256MB'
+SET plan_cache_mode = force_generic_plan AS $$
+    WITH vectors AS MATERIALIZED (
+        SELECT number::integer, i, ids, weights, norm FROM unnest(given) WITH ORDINALITY AS listed (i, ids, weights, norm, number)
     ), prefixes AS MATERIALIZED (
-        SELECT i, prefix.* FROM vectors, LATERAL (
+        SELECT number, i, prefix.* FROM vectors, LATERAL (
             SELECT id, x, sqrt(greatest(1 - sum(x * x) OVER (), 0)) AS rest FROM (
                 SELECT id, x, sum(x * x) OVER (ORDER BY holders[id + 1] / (x * x) ROWS UNBOUNDED PRECEDING) - x * x AS before
-                FROM (SELECT unnest(ids) AS id, unnest(weights)::float8 AS x) AS cells WHERE x <> 0) AS ranked
+                FROM (SELECT unnest(ids) AS id, unnest(weights) / norm AS x) AS cells WHERE x <> 0) AS ranked
             WHERE before < 1 - (0.8 * least_cosine) ^ 2) AS prefix
-        WHERE i % {{ PARTS }} = part
+        WHERE number % {{ PARTS }} = part
     ), candidates AS MATERIALIZED (
-        SELECT prefixes.i AS a, cells.i AS b
-        FROM prefixes JOIN (SELECT i, unnest(ids) AS id, unnest(weights)::float8 AS y FROM vectors) AS cells USING (id)
+        SELECT prefixes.number AS a, cells.number AS b
+        FROM prefixes JOIN (SELECT number, i, unnest(ids) AS id, unnest(weights) / norm AS y FROM vectors) AS cells USING (id)
         WHERE prefixes.i < cells.i GROUP BY 1, 2
         HAVING sum(x * y) + max(rest) * sqrt(greatest(1 - sum(y * y), 0)) >= least_cosine - 1e-4)
-    SELECT a, b FROM candidates, LATERAL (SELECT ids[starts[b] + 1:starts[b + 1]] AS theirs OFFSET 0) AS other
+    SELECT ours.i, theirs.i FROM candidates JOIN vectors AS ours ON ours.number = a JOIN vectors AS theirs ON theirs.number = b
     WHERE least_cosine - 1e-4 <= (
-        SELECT sum(x * weights[starts[b] + width_bucket(id, theirs)])
-        FROM (SELECT unnest(ids[starts[a] + 1:starts[a + 1]]) AS id, unnest(weights[starts[a] + 1:starts[a + 1]])::float8 AS x) AS own
-        WHERE theirs[width_bucket(id, theirs)] = id)
+        SELECT sum(x * theirs.weights[width_bucket(id, theirs.ids)]) / ours.norm / theirs.norm
+        FROM (SELECT unnest(ours.ids) AS id, unnest(ours.weights)::float8 AS x) AS own
+        WHERE theirs.ids[width_bucket(id, theirs.ids)] = id)
 $$;
 
-CREATE OR REPLACE FUNCTION lex_measure.close_vectors(vectors lex_measure.packed, least_cosine float8) RETURNS TABLE (a integer, b integer)
+CREATE OR REPLACE FUNCTION lex_measure.close_vectors(vectors lex_measure.term_vector[], least_cosine float8) RETURNS TABLE (a integer, b integer)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    starts integer[] := vectors.starts;
-    ids integer[] := vectors.ids;
-    weights real[] := vectors.weights;
     holders integer[] := ARRAY(
-        WITH counted AS MATERIALIZED (SELECT unnest(ids) AS id, count(*) GROUP BY 1)
+        WITH counted AS MATERIALIZED (SELECT unnest(ids) AS id, count(*) FROM unnest(vectors) GROUP BY 1)
         SELECT coalesce(count, 0) FROM generate_series(0, (SELECT max(id) FROM counted)) AS id FULL JOIN counted USING (id) ORDER BY id);
 BEGIN
-    RETURN QUERY {{ in_parts("lex_measure.part_of_close_vectors(starts, ids, weights, holders, least_cosine, %s)") }};
+    RETURN QUERY {{ in_parts("lex_measure.part_of_close_vectors(vectors, holders, least_cosine, %s)") }};
 END $$;
-
-{# Packs a relation (number, ids, weights, squares) whose numbers rise from 1, and in which no array is NULL. #}
-{% macro packed(rows) -%}
-ROW(ARRAY[0] || ARRAY(SELECT (sum(cardinality(ids)) OVER (ORDER BY number))::integer FROM {{ rows }} ORDER BY number),
-    ARRAY(SELECT unnest(ids) FROM (SELECT * FROM {{ rows }} ORDER BY number) AS ordered),
-    ARRAY(SELECT (unnest(weights) / sqrt(squares))::real FROM (SELECT * FROM {{ rows }} ORDER BY number) AS ordered))::lex_measure.packed
-{%- endmacro %}
 
 CREATE OR REPLACE FUNCTION lex_measure.part_of_walks(request lex_measure.request, terms text[], part integer)
 RETURNS TABLE (i integer, ids integer[], weights real[], squares float8, senses integer[])
@@ -89,22 +77,18 @@ DECLARE
 BEGIN
     IF request.engine = 'walk' AND request.other_ids IS NULL AND least_cosine > 0.001 THEN
         RETURN QUERY
-        WITH walks AS MATERIALIZED (SELECT row_number() OVER (ORDER BY i) AS number, * FROM lex_measure.walks_of(request, terms)),
-        places AS MATERIALIZED (SELECT ARRAY(SELECT i FROM walks ORDER BY i)),
+        WITH walks AS MATERIALIZED (SELECT * FROM lex_measure.walks_of(request, terms)),
         senses AS MATERIALIZED (SELECT i, unnest(senses) AS synset_id FROM walks)
-        SELECT (TABLE places)[a], (TABLE places)[b] FROM lex_measure.close_vectors({{ packed("walks") }}, least_cosine)
+        SELECT * FROM lex_measure.close_vectors(ARRAY(SELECT (i, ids, weights, sqrt(squares))::lex_measure.term_vector FROM walks), least_cosine)
         UNION ALL
         SELECT x.i, y.i FROM senses AS x JOIN senses AS y USING (synset_id) WHERE x.i < y.i;
     ELSIF request.engine = 'space' AND request.measure = 'cosine' AND least_cosine > 0.001 THEN
         RETURN QUERY
-        WITH matched AS MATERIALIZED (
-            SELECT row_number() OVER (ORDER BY i) AS number, i::integer, own.*
+        SELECT * FROM lex_measure.close_vectors(ARRAY(
+            SELECT (i, ids, weights, sqrt(squares))::lex_measure.term_vector
             FROM unnest(terms) WITH ORDINALITY AS given (term, i), unnest(({{ space_rows("a", "term") }}).ids) AS row_id, LATERAL (
                 SELECT ids, weights, squares FROM lex_space.word_vector JOIN lex_space.word USING (model_id, id)
-                WHERE model_id = space AND id = row_id AND squares > 0 OFFSET 0) AS own),
-        places AS MATERIALIZED (SELECT ARRAY(SELECT i FROM matched ORDER BY number))
-        SELECT * FROM (SELECT (TABLE places)[a] AS a, (TABLE places)[b] AS b
-                       FROM lex_measure.close_vectors({{ packed("matched") }}, least_cosine)) AS close WHERE a < b;
+                WHERE model_id = space AND id = row_id AND squares > 0 OFFSET 0) AS own), least_cosine);
     ELSIF request.engine = 'taxonomy' THEN
         -- No synset below an ancestor scores better with a term than the bound that `nearest` uses.
         RETURN QUERY

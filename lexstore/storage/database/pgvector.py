@@ -23,7 +23,9 @@ _sparse_header = struct.Struct(">3i").pack
 
 def find_schema(connection: Connection, may_install: bool) -> str | None:
     """The schema that holds the extension, if the database has it and it is not turned off."""
-    if connection.execute("SELECT 1 WHERE current_setting('lexstore.pgvector', true) = 'off'").rowcount:
+    if connection.execute(
+        "SELECT 1 WHERE current_setting('lexstore.pgvector', true) = 'off'"
+    ).rowcount:
         return None
     available = "SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"
     # A server that an earlier release started has not said whether its processor will do.
