@@ -36,6 +36,8 @@ _FLAGS = {
     "as_json": ["--json"],
     "as_csv": ["--csv"],
 }
+# What help calls an option's value. Typer would call each a list.
+_VALUES = {bool: None, int: "INTEGER", float: "NUMBER", Path: "PATH"}
 _FOR_TABLES = [
     Input("as_json", bool, False, "Print JSON records."),
     Input("as_csv", bool, False, "Print CSV."),
@@ -141,7 +143,8 @@ def _for_typer(given: Input) -> Parameter:
     else:
         dashed = given.name.replace("_", "-")
         flag = f"--{dashed}/--no-{dashed}" if given.default is True else f"--{dashed}"
-        described = typer.Option(*_FLAGS.get(given.name, [flag]), help=given.help)
+        flags, value = _FLAGS.get(given.name, [flag]), _VALUES.get(given.kind, "TEXT")
+        described = typer.Option(*flags, help=given.help, metavar=value)
     is_single, default = _is_single_option(given), None if given.default == () else given.default
     kind = list[given.kind] if given.is_list or is_single else given.kind  # type: ignore[name-defined]
     return Parameter(
