@@ -19,7 +19,7 @@ PATH_SHARE, VECTOR_SHARE, ANTONYM_PENALTY, VECTORS_ALONE = 0.15, 0.25, 0.25, 0.8
 LEAST_FLOW = 1.5e-4  # a step that carries less of the walk is not taken
 STORED_WALKS = 14_000  # of a wordnet's commonest words, for SQL
 # `nearest` scores only the synsets that the query's walk visits most.
-LEAST_CANDIDATES, CANDIDATES_A_NEIGHBOR = 100, 5
+LEAST_CANDIDATES, CANDIDATES_A_NEIGHBOR = 400, 5
 
 
 class WalkPair(NamedTuple):

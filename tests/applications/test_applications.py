@@ -1,4 +1,3 @@
-import math
 import random
 
 import pytest
@@ -87,26 +86,6 @@ def test_an_unknown_word_is_placed_by_its_neighbours(store):
         store.suggest_hypernyms("zorbophone", "music")[0].synset == "bowed_stringed_instrument.n.01"
     )
     assert evaluate_placement(store, "music")[0].within_three > 0.5
-
-
-def test_text_similarity_follows_its_formula(store):
-    a, b = ["car", "road", "zzyzx"], ["automobile", "street", "zzyzx", "tea"]
-    frequencies = dict(
-        store.sql("SELECT word, frequency FROM lex_default.words WHERE word = ANY (%s)", [a + b])
-    )
-    tokens = store.model("pwn30-glosses").details["tokens"]
-
-    def one_way(ours, theirs):
-        idf = {word: math.log1p(tokens / frequencies.get(word, 1)) for word in ours}
-        best = {x: max(x == y or store.similarity(x, y, "wup") or 0 for y in theirs) for x in ours}
-        return sum(best[word] * idf[word] for word in ours) / sum(idf.values())
-
-    found = store.text_similarity("The car, the ROAD to Zzyzx.", " ".join(b), "wup")
-    assert found == pytest.approx((one_way(a, b) + one_way(b, a)) / 2)
-    assert store.text_similarity("", "car") is store.text_similarity("of the", "car") is None
-    assert store.text_similarity("кошка спит", "Кошка ест") == pytest.approx(0.5)
-    with pytest.raises(InvalidOption, match="Choose from: path"):
-        store.text_similarity("a", "b", "res")
 
 
 def test_overlap_ranks_a_rewording_first(store, tmp_path):

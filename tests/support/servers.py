@@ -22,6 +22,10 @@ def programs():
     installed = sorted(Path("/usr/lib/postgresql").glob("1[5-9]/bin/initdb"))
     if CHOSEN_PROGRAMS or installed:
         return Path(CHOSEN_PROGRAMS or installed[0].parent)
+    return bundled_programs()
+
+
+def bundled_programs():
     bundled = binaries.bundled("initdb")
     return (binaries.reachable_copy(bundled) if binaries.server_account() else bundled).parent
 
