@@ -71,7 +71,7 @@ def import_archive(catalog: Catalog, path: str | Path, name: str | None, replace
             importer = _Importer(catalog, connection, archive)
             for entry in ancestors:
                 importer.place_ancestor(entry)
-            return importer.place_target(target, name or target["name"], replace)
+            model = importer.place_target(target, name or target["name"], replace)
     except DamagedModel as error:
         raise BadFile(path, str(error)) from None
     except OSError as error:
@@ -89,6 +89,9 @@ def import_archive(catalog: Catalog, path: str | Path, name: str | None, replace
         if isinstance(error, Error):
             raise
         raise BadFile(path, f"is no {FORMAT}, or is damaged ({error}). Export it again.") from None
+    for each in importer.stored:
+        catalog.on_publish(catalog, each)
+    return model
 
 
 class _Importer:
@@ -97,6 +100,7 @@ class _Importer:
         self._present = {model.name: model for model in catalog.models()}
         self._trusted = {name for (name,) in connection.execute(_TRUSTED)}
         self._placed: dict[str, Model] = {}  # by their names in the archive
+        self.stored: list[Model] = []
 
     def place_ancestor(self, entry: Entry) -> None:
         name = entry["name"]
@@ -142,6 +146,7 @@ class _Importer:
         if draft.model.version != entry["version"]:
             raise ValueError(f"the checksums of {entry['name']} do not match")
         check_details(Sizes(self._connection, draft.model))
+        self.stored.append(draft.model)
         return draft.model
 
 
