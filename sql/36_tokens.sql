@@ -23,6 +23,27 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE OR REPLACE FUNCTION lex_measure.is_taxonomy(request lex_measure.request) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN EXISTS (SELECT FROM lex_catalog.model WHERE id = request.wordnet_id AND details -> 'is_taxonomy' = 'true');
+
+-- The longest label of a taxonomy with which some words start, in any number or spelling, and how many
+-- words it takes. Unlike a wordnet's phrases, its labels may be plural, and their words mean nothing alone.
+CREATE OR REPLACE FUNCTION lex_measure.first_label(lexicon integer, words text[], OUT label text, OUT length integer)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    start pg_catalog.text := split_part(words[1], '-', 1);
+BEGIN
+    FOR size IN REVERSE least(cardinality(words), (
+        SELECT max(regexp_count(word COLLATE "C", '[ ,&/()-]')) + 1 FROM lex_wordnet.word
+        WHERE model_id = lexicon AND word >= start AND word < start || chr(1114111) UNION ALL SELECT 0 ORDER BY 1 DESC NULLS LAST LIMIT 1))..2
+    LOOP
+        CONTINUE WHEN NOT lex_measure.is_word(words[size]);
+        SELECT word, size INTO label, length FROM lex_wordnet.base_forms(lexicon, replace(array_to_string(words[:size], ' '), ' ,', ','), 'n') LIMIT 1;
+        EXIT WHEN FOUND;
+    END LOOP;
+END $$;
+
 -- The word before hints at an English word's part of speech. So does having no function word at all,
 -- as in a product's name, which ends in a noun.
 CREATE OR REPLACE FUNCTION lex.tokens(text text, model text DEFAULT NULL, lang text DEFAULT NULL)
@@ -35,6 +56,7 @@ DECLARE
     words pg_catalog.text[];
     stops boolean[];
     is_label boolean;
+    is_taxonomy boolean := lex_measure.is_taxonomy(request);
     place integer := 1;
     length integer;
     preferred pg_catalog.text;
@@ -55,7 +77,10 @@ BEGIN
                 WHEN is_label OR pos = 'a' OR words[place - 1] = ANY ({{ text_array(before_nouns) }}) THEN
                     CASE WHEN coalesce(stops[place + 1] OR NOT lex_measure.is_word(words[place + 1]), true) AND cardinality(words) > 1 THEN 'n' ELSE 'na' END END;
             lemma := NULL;
-            IF NOT is_stop AND preferred IS DISTINCT FROM 'v' THEN
+            IF is_taxonomy AND NOT is_stop THEN
+                SELECT own.label, coalesce(own.length, 1) INTO lemma, length
+                FROM lex_measure.first_label(request.lexicon_a, words[place:place + {{ vocabulary.MAX_COLLOCATION_WORDS - 1 }}]) AS own;
+            ELSIF NOT is_stop AND preferred IS DISTINCT FROM 'v' THEN
                 FOR size IN REVERSE least(3, cardinality(words) - place + 1)..1 LOOP
                     CONTINUE WHEN stops[place + size - 1] OR size = 1 AND strpos(words[place], '-') = 0;
                     lemma := lex_measure.noun_spelled(

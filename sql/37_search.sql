@@ -107,7 +107,7 @@ BEGIN
     tops := tops || ARRAY(
         SELECT synset_id FROM (SELECT synset_id, tag_count, row_number() OVER (ORDER BY id) AS rank, max(tag_count) OVER () AS most FROM lex_wordnet.sense
                                WHERE model_id = request.lexicon_a AND word = own.lemma AND pos = own.kind) AS senses
-        WHERE rank = 1 OR 2 * tag_count > most);
+        WHERE rank = 1 OR 2 * tag_count > most OR most = 0);
     RETURN QUERY
     WITH below AS MATERIALIZED (
         SELECT id, min(distance) AS distance FROM (
@@ -130,7 +130,9 @@ BEGIN
     ), judged AS MATERIALIZED (
         SELECT *, lex_measure.share_in_senses(request, word, (TABLE synsets), configuration) AS share FROM words)
     SELECT word COLLATE "default", pos COLLATE "default", lex_measure.synset_name(request, id), distance, share FROM judged
-    WHERE word = own.lemma OR share >= coalesce(min_share, 0) AND (min_share = 0 OR word COLLATE "C" !~ '^[a-z0-9.]{1,2}$')
+    WHERE word = own.lemma OR share >= coalesce(min_share, 0)
+        -- A wordnet's rare abbreviations, such as "ut", are mostly something else in a text.
+        AND (min_share = 0 OR word COLLATE "C" !~ '^[a-z0-9.]{1,2}$' OR tag_count > 0 OR lex_measure.is_taxonomy(request))
     ORDER BY word = own.lemma DESC, distance > 0, tag_count DESC, distance, judged.word LIMIT {{ texts.MOST_EXPANSIONS }};
 END $$;
 

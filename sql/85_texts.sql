@@ -15,7 +15,8 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     ORDER BY id <> ALL (request.model_id || request.other_ids), name LIMIT 1
 $$;
 
--- The words and marks of a normalised run of characters. A hyphenated word that the lexicon lacks is cut.
+-- The words and marks of a normalised run of characters. Writers differ over hyphens and the space before
+-- a unit, so "top-up" and "330ml" are cut in two. "E-mail" and "mp3" stay whole if the lexicon has them.
 CREATE OR REPLACE FUNCTION lex_measure.words_in(lexicon integer, chunk text, is_english boolean) RETURNS text[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -27,15 +28,31 @@ BEGIN
         chunk := regexp_replace(chunk COLLATE "C", '\m({{ polarity.BEFORE_BARE_NT }})nt\M', '\1n''t');
     END IF;
     FOR token IN SELECT * FROM lex_measure.tokens(chunk) LOOP
-        IF token LIKE '_%-%_' AND lex_measure.is_word(token) THEN
-            IF NOT EXISTS (SELECT FROM lex_wordnet.base_forms(lexicon, token, NULL)) THEN
-                words := words || string_to_array(token, '-');
+        IF token COLLATE "C" ~ '.-.|[0-9][a-z]|[a-z][0-9]' AND lex_measure.is_word(token) THEN
+            IF token LIKE '__%-%' OR NOT EXISTS (SELECT FROM lex_wordnet.base_forms(lexicon, token, NULL, false)) THEN
+                words := words || ARRAY(SELECT (regexp_matches(token COLLATE "C", '[0-9]+(?:[.,][0-9]+)*|[^0-9-]+', 'g'))[1]);
                 CONTINUE;
             END IF;
         END IF;
         words := words || token;
     END LOOP;
     RETURN words;
+END $$;
+
+-- Some words, with each label of a taxonomy as one.
+CREATE OR REPLACE FUNCTION lex_measure.with_labels(lexicon integer, words text[]) RETURNS text[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    joined pg_catalog.text[] := '{}';
+    place integer := 1;
+    found_here record;
+BEGIN
+    WHILE place <= cardinality(words) LOOP
+        found_here := lex_measure.first_label(lexicon, words[place:place + {{ vocabulary.MAX_COLLOCATION_WORDS - 1 }}]);
+        joined := joined || coalesce(found_here.label, words[place]);
+        place := place + coalesce(found_here.length, 1);
+    END LOOP;
+    RETURN joined;
 END $$;
 
 -- Each text's content words, once for each set of marks that their clauses have.
@@ -46,6 +63,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 5000 SET plan_cache_mode = force_gene
 DECLARE
     family text := coalesce(lex_measure.language_of(request), 'en');
     negators text[] := string_to_array(coalesce({{ polarity.NEGATORS | tojson | literal }}::jsonb ->> family, ''), ' ');
+    is_taxonomy boolean := lex_measure.is_taxonomy(request);
     corpus record;
 BEGIN
     SELECT * INTO corpus FROM lex_measure.idf_space(request);
@@ -56,24 +74,29 @@ BEGIN
     ), split AS MATERIALIZED (
         SELECT chunk, CASE WHEN chunk ~ '[^a-z]|nt$' THEN lex_measure.words_in(request.lexicon_a, chunk, family = 'en') ELSE ARRAY[chunk] END AS words
         FROM chunks GROUP BY chunk
+    ), listed AS (
+        SELECT i, place, words FROM chunks FULL JOIN split USING (chunk) WHERE NOT is_taxonomy
+        UNION ALL
+        SELECT i, 1, lex_measure.with_labels(request.lexicon_a, array_agg(word ORDER BY place, part))
+        FROM chunks FULL JOIN split USING (chunk), unnest(words) WITH ORDINALITY AS cut (word, part) WHERE is_taxonomy GROUP BY i
     ), placed AS (
         SELECT i, word, count(*) FILTER (WHERE rtrim(word, left(word, 1)) = '' AND left(word, 1) = ANY ({{ text_array(polarity.CLAUSE_ENDS) }})
                                             OR word = ANY ({{ text_array(polarity.CLAUSE_ENDS) }})) OVER so_far AS clause,
                CASE WHEN word <> ALL (negators) THEN coalesce(({{ polarity.BITS | tojson | literal }}::jsonb -> word)::integer, 0)
                     WHEN lead(word) OVER so_far IN ('only', 'just') THEN 0 ELSE {{ polarity.NEGATED }} END AS mark
-        FROM (SELECT i, place, unnest(words) COLLATE "C" AS word, generate_subscripts(words, 1) AS part FROM chunks FULL JOIN split USING (chunk)) AS listed
+        FROM (SELECT i, place, unnest(words) COLLATE "C" AS word, generate_subscripts(words, 1) AS part FROM listed) AS in_order
         WINDOW so_far AS (PARTITION BY i ORDER BY place, part ROWS UNBOUNDED PRECEDING)
     ), marked AS MATERIALIZED (
         SELECT DISTINCT i, unnest(words) AS word, marks
         FROM (SELECT i, array_agg(word) AS words, bit_or(mark) AS marks FROM placed GROUP BY i, clause) AS clauses
     ), described AS MATERIALIZED (
-        SELECT word, word ~ '^[0-9]' AS is_number,
+        SELECT word, word ~ '^{{ texts.NUMBER_PATTERN }}$' AS is_number,
                coalesce(corpus.tokens, 1) / coalesce(
                    (SELECT sum(frequency) FROM lex_space.word AS own WHERE model_id = corpus.id AND normalized = distinct_words.word), 1) AS rarity,
                lex_measure.is_verb(request.lexicon_a, word) AS is_verb,
                CASE WHEN is_negated THEN lex_measure.antonyms(request, word) END AS antonyms
         FROM (SELECT word, bool_or(marks & {{ polarity.NEGATED }} > 0) AS is_negated FROM marked GROUP BY word) AS distinct_words
-        WHERE lex_measure.is_word(word) AND length(word) <= {{ max_word_length }} AND word <> ALL (negators) AND NOT lex_measure.is_stop_word(word, family))
+        WHERE lex_measure.is_word(split_part(replace(word, ',', ' '), ' ', 1)) AND length(word) <= {{ max_word_length }} AND word <> ALL (negators) AND NOT lex_measure.is_stop_word(word, family))
     SELECT i, word COLLATE "default", marks, rarity, is_number, is_verb, CASE WHEN marks & {{ polarity.NEGATED }} > 0 THEN antonyms END
     FROM marked FULL JOIN described USING (word) WHERE coalesce(rarity, 0) > 0;
 END $$;
@@ -140,6 +163,9 @@ RETURNS TABLE (n integer, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan SET enable_mergejoin = off SET enable_nestloop = off
 SET work_mem = '128MB' AS $$
 #variable_conflict use_column
+DECLARE
+    -- A wordnet knows that 2 is two, but a taxonomy would take it for an id.
+    numbers_allowed integer := (NOT lex_measure.is_taxonomy(request))::integer;
 BEGIN
     RETURN QUERY
     WITH units AS MATERIALIZED (
@@ -157,7 +183,7 @@ BEGIN
         SELECT array_agg(id_a) AS ids_a, array_agg(id_b) AS ids_b, array_agg(x) AS xs, array_agg(y) AS ys FROM (
             SELECT id_a, id_b, x.word AS x, y.word AS y
             FROM (SELECT x.word_id AS id_a, y.word_id AS id_b FROM sized JOIN units AS x ON x.i = i_a JOIN units AS y ON y.i = i_b
-                  WHERE x.word_id <> y.word_id AND NOT (x.is_number AND y.is_number) GROUP BY 1, 2) AS needed
+                  WHERE x.word_id <> y.word_id AND x.is_number::integer + y.is_number::integer <= numbers_allowed GROUP BY 1, 2) AS needed
             JOIN (SELECT word_id, word FROM units GROUP BY 1, 2) AS x ON x.word_id = id_a
             JOIN (SELECT word_id, word FROM units GROUP BY 1, 2) AS y ON y.word_id = id_b ORDER BY 1, 2) AS spelled
     ), matches AS MATERIALIZED (

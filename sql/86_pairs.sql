@@ -126,18 +126,22 @@ BEGIN
     END LOOP;
 END $$;
 
--- The places of the texts that may reach it, where one is a phrase. If words with a match under 2t - 1
+-- The places of the texts that may reach it, where the model lacks one. If words with a match under 2t - 1
 -- hold over half of two texts' weight, their mean match is under t. So only better matches are sought.
-CREATE OR REPLACE FUNCTION lex_measure.candidate_texts(request lex_measure.request, texts text[], is_phrase boolean[], threshold float8)
+CREATE OR REPLACE FUNCTION lex_measure.candidate_texts(request lex_measure.request, texts text[], is_lacked boolean[], threshold float8)
 RETURNS TABLE (a integer, b integer)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SET work_mem = '256MB' AS $$
 #variable_conflict use_column
 DECLARE
     low pg_catalog.float8 := 2 * threshold - 1;
+    -- Where the only texts are unknown words, there are no close words to seek.
+    is_any_known boolean := EXISTS (
+        SELECT FROM lex_measure.text_units(request, ARRAY(SELECT own FROM unnest(texts, is_lacked) AS given (own, is_text) WHERE is_text))
+        WHERE lex_measure.has_term(request, word));
 BEGIN
     IF low <= 0 THEN
         RETURN QUERY SELECT x, y FROM generate_series(1, cardinality(texts)) AS x, generate_series(x + 1, cardinality(texts)) AS y
-        WHERE is_phrase[x] OR is_phrase[y];
+        WHERE is_lacked[x] OR is_lacked[y];
         RETURN;
     END IF;
     RETURN QUERY
@@ -148,7 +152,7 @@ BEGIN
         SELECT row_number() OVER (ORDER BY word) AS number, word FROM units GROUP BY word
     ), close AS MATERIALIZED (
         SELECT x.word AS x, y.word AS y
-        FROM lex_measure.close_terms(request, ARRAY(SELECT word FROM words ORDER BY number), least({{ texts.CHANCE_SCORE }} + {{ 1 - texts.CHANCE_SCORE }} * low, 1) - 1e-5)
+        FROM lex_measure.close_terms(request, ARRAY(SELECT word FROM words WHERE is_any_known ORDER BY number), least({{ texts.CHANCE_SCORE }} + {{ 1 - texts.CHANCE_SCORE }} * low, 1) - 1e-5)
         JOIN words AS x ON x.number = a JOIN words AS y ON y.number = b
         UNION
         SELECT x.word, y.word FROM words AS x JOIN words AS y ON left(x.word, {{ texts.LEAST_PREFIX }}) = left(y.word, {{ texts.LEAST_PREFIX }})
@@ -158,8 +162,21 @@ BEGIN
     ), matched AS MATERIALIZED (
         SELECT DISTINCT least(x.i, y.i) AS a, greatest(x.i, y.i) AS b, x.unit, x.weight, x.total + y.total AS total
         FROM (TABLE close UNION SELECT y, x FROM close) AS both_ways JOIN units AS x ON x.word = both_ways.x JOIN units AS y ON y.word = both_ways.y
-        WHERE x.i <> y.i AND (is_phrase[x.i] OR is_phrase[y.i]))
+        WHERE x.i <> y.i AND (is_lacked[x.i] OR is_lacked[y.i]))
     SELECT a, b FROM matched GROUP BY a, b HAVING sum(weight) >= max(total) / 2 - 1e-9;
+END $$;
+
+-- Whether the model has a term. To try every form of a long phrase would take longer than the join.
+CREATE OR REPLACE FUNCTION lex_measure.has_term(request lex_measure.request, term text) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    exact boolean := request.exact OR regexp_count(lex.normalize(term) COLLATE "C", '[ -]') >= 3;
+BEGIN
+    IF request.engine IN ('space', 'dense') THEN
+        RETURN (lex_measure.space_rows(lex_measure.space_id(request.model_id), request.wordnet_id, term, NULL, request.keys_a, exact)).ids <> '{}';
+    END IF;
+    RETURN lex_wordnet.synset_ids(request.lexicon_a, term, NULL, exact) <> '{}' OR EXISTS (
+        SELECT FROM lex_measure.cosine_requests(request) AS other WHERE request.other_ids IS NOT NULL AND lex_measure.has_term(other, term));
 END $$;
 
 CREATE OR REPLACE FUNCTION lex.similar_pairs(
@@ -171,7 +188,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE {{ as_owner }} SET jit = off SET plan_cach
 DECLARE
     request lex_measure.request := lex_measure.resolve(measure, model, pos, lang, NULL, NULL, exact);
     of_texts lex_measure.request;
-    is_phrase boolean[];
+    is_lacked boolean[];
 BEGIN
     terms := ARRAY(SELECT DISTINCT term FROM unnest(terms) AS term WHERE term IS NOT NULL ORDER BY 1);
     IF threshold IS NULL OR threshold = 'NaN' THEN
@@ -181,24 +198,24 @@ BEGIN
     END IF;
     IF phrases AND request.measure = ANY ({{ text_array(texts.bounded_measures()) }}) THEN
         of_texts := lex_measure.text_request(measure, model, lang);
-        is_phrase := ARRAY(
-            SELECT lex.normalize(term) LIKE '% %' AND CASE WHEN request.engine IN ('space', 'dense')
-                THEN (lex_measure.space_rows(lex_measure.space_id(request.model_id), request.wordnet_id, term, NULL, request.keys_a, request.exact)).ids
-                ELSE lex_wordnet.synset_ids(request.lexicon_a, term, NULL, request.exact) END = '{}'
-            FROM unnest(terms) AS term);
+        is_lacked := ARRAY(SELECT NOT lex_measure.has_term(request, term) FROM unnest(terms) AS term);
     END IF;
     RETURN QUERY
     WITH numbered AS MATERIALIZED (SELECT i::integer, term FROM unnest(terms) WITH ORDINALITY AS given (term, i)),
-    text_pairs AS MATERIALIZED (
-        SELECT array_agg(a) AS a, array_agg(b) AS b, array_agg(x.term) AS xs, array_agg(y.term) AS ys
-        FROM (SELECT * FROM lex_measure.candidate_texts(of_texts, terms, is_phrase, threshold) WHERE true = ANY (is_phrase)) AS candidates
-        JOIN numbered AS x ON x.i = a JOIN numbered AS y ON y.i = b HAVING count(*) > 0
+    blocks AS MATERIALIZED (
+        SELECT array_agg(a) AS a, array_agg(b) AS b
+        FROM (SELECT *, row_number() OVER (ORDER BY a, b) / 200000 AS number
+              FROM lex_measure.candidate_texts(of_texts, terms, is_lacked, threshold) WHERE true = ANY (is_lacked)) AS candidates
+        GROUP BY number
     ), found AS MATERIALIZED (
-        SELECT * FROM lex_measure.close_terms(request, terms, threshold)
+        SELECT * FROM lex_measure.close_terms(
+            request, ARRAY(SELECT CASE WHEN is_text IS NOT TRUE THEN term END FROM unnest(terms, is_lacked) AS given (term, is_text)), threshold)
         UNION ALL
-        SELECT scored.* FROM text_pairs, unnest(a, b, lex_measure.text_batch(of_texts, xs, ys)) AS scored (a, b, score) WHERE score >= threshold)
+        SELECT close.* FROM blocks, LATERAL (
+            SELECT first::integer, second::integer, score FROM unnest(a, b) WITH ORDINALITY AS pair (first, second, n)
+            FULL JOIN lex_measure.aligned(of_texts, terms, a, b) USING (n) OFFSET 0) AS close WHERE score >= threshold)
     SELECT x.term, y.term, score FROM found JOIN numbered AS x ON x.i = a JOIN numbered AS y ON y.i = b
     ORDER BY lex_measure.sort_key(score, request.is_distance), x.i, y.i;
 END $$;
 COMMENT ON FUNCTION lex.similar_pairs IS
-    'The pairs of terms that reach a threshold, closest first. A phrase that the model lacks is scored as by lex.text_similarity.';
+    'The pairs of terms that reach a threshold, closest first. A word or phrase that the model lacks is scored as by lex.text_similarity.';

@@ -19,6 +19,7 @@ LEAST_PREFIX, PREFIX_SHARE = (
 # texts that are otherwise the same: a "not" in texts that differ anyway seldom denies anything.
 OPPOSED_SHARE, CONTRADICTION_POWER = 0.5, 4
 
+NUMBER_PATTERN = "[0-9][0-9.,:/]*"
 TIE_SCALE = 1e6  # labels whose scores agree to this precision tie, and the first wins
 MOST_WORD_PAIRS = 25_000_000  # of two texts
 MOST_EXPANSIONS = 3000  # words, the commonest first

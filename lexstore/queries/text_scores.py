@@ -146,7 +146,7 @@ def similar_pairs(
     pos: Pos = None,
     lang: Lang = None,
     exact: Exact = False,
-    phrases: Annotated[bool, "Score a phrase that the model lacks as a text."] = True,
+    phrases: Annotated[bool, "Score a word or phrase that the model lacks as a text."] = True,
 ) -> Rows[Cell]:
     """The pairs of terms that reach a threshold, closest first. Most pairs are never scored."""
     rows = store.database.query(

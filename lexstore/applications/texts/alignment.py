@@ -1,5 +1,6 @@
 """Matches each word with the closest in another text. sql/85_texts.sql does the same."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from math import ceil
@@ -24,6 +25,7 @@ from .polarity import NEGATED, are_opposed
 
 _PAIRS_AT_ONCE = 2_000_000
 _TEXTS_AT_ONCE = 20_000
+_NUMBER = re.compile(formulas.NUMBER_PATTERN)
 _UNITS = "SELECT * FROM lex_measure.units_of(%s::text[], %s, %s, %s)"
 _IDF_SPACE = "SELECT name FROM lex_measure.idf_space(lex_measure.text_request(%s, %s, %s))"
 
@@ -177,8 +179,11 @@ def _matches(scorer: WordScorer, spellings: Sequence[str], a: Array, b: Array) -
     """Of the words `a[i]` and `b[i]`, with each distinct pair scored once."""
     pairs, places = np.unique(a * len(spellings) + b, return_inverse=True)
     a, b = np.divmod(pairs, len(spellings))
-    is_number = np.array(["0" <= each[0] <= "9" for each in spellings])
-    open_ = np.flatnonzero((a != b) & ~(is_number[a] & is_number[b]))
+    numbers = np.array([bool(_NUMBER.fullmatch(each)) for each in spellings], int)
+    # A wordnet knows that 2 is two, but a taxonomy would take it for an id.
+    wordnet = scorer.request().wordnet
+    numbers_allowed = 0 if wordnet and wordnet.details.get("is_taxonomy") else 1
+    open_ = np.flatnonzero((a != b) & (numbers[a] + numbers[b] <= numbers_allowed))
     matches, a, b = (a == b).astype(float), a[open_], b[open_]
     scores, alike = scorer.scores(spellings, a, b), np.zeros(len(a))
     heads = np.array([hash(each[: formulas.LEAST_PREFIX]) for each in spellings])
