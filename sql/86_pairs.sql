@@ -159,10 +159,11 @@ BEGIN
         WHERE x.word = y.word OR lex_measure.begin_alike(x.word, y.word)
         UNION
         SELECT word, unnest(antonyms) FROM units
+    ), sought AS MATERIALIZED (
+        SELECT i, unit, weight, total, y AS word FROM (TABLE close UNION SELECT y, x FROM close) AS both_ways JOIN units ON word = x
     ), matched AS MATERIALIZED (
         SELECT DISTINCT least(x.i, y.i) AS a, greatest(x.i, y.i) AS b, x.unit, x.weight, x.total + y.total AS total
-        FROM (TABLE close UNION SELECT y, x FROM close) AS both_ways JOIN units AS x ON x.word = both_ways.x JOIN units AS y ON y.word = both_ways.y
-        WHERE x.i <> y.i AND (is_lacked[x.i] OR is_lacked[y.i]))
+        FROM sought AS x JOIN units AS y USING (word) WHERE x.i <> y.i AND (is_lacked[x.i] OR is_lacked[y.i]))
     SELECT a, b FROM matched GROUP BY a, b HAVING sum(weight) >= max(total) / 2 - 1e-9;
 END $$;
 

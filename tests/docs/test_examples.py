@@ -23,6 +23,7 @@ from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- ([^\n]*?) -->\n+)?^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+COMMAND = r'(?:\\.|\\\n|"[^"]*"|.)*'  # it goes on past a backslash, and within quotes
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 RUNNABLE = {"console", "pycon", "python", "sh", "sql"}
 
@@ -80,9 +81,7 @@ def test_examples_run(page, page_store, cli):
                 status, output = shell(command)
                 assert status == 0, f"{command}\n{output}"
         else:
-            for command, shown in re.findall(
-                r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M
-            ):
+            for command, shown in re.findall(rf"^\$ ({COMMAND})\n((?:(?!\$ ).*\n)*)", text, re.M):
                 status, output = shell(command)
                 assert bool(status) == shown.startswith("lexstore: "), f"{command}\n{output}"
                 if shown and note != "full data":

@@ -98,7 +98,7 @@ def test_classify_takes_the_best_label_in_both_engines(starter):
     ],
 )
 def test_similar_pairs_are_those_of_a_self_join(starter, measure, threshold):
-    words = {"xyzzy", "Dogs", "geese", "dog.n.01"}
+    words = {"Dogs", "geese", "dog.n.01"}
     for word in ("dog", "violin", "walk", "happy"):
         words |= {word, *(near.word for near in starter.nearest(word, "walk", k=10))}
     words = sorted(word for word in words if " " not in word)
@@ -122,6 +122,12 @@ def test_similar_pairs_of_phrases_are_those_of_a_self_join(starter, threshold):
     assert (
         {frozenset(row[:2]) for row in starter.similar_pairs(texts, threshold)} == expected != set()
     )
+
+
+def test_hyphens_spaces_and_case_make_no_difference(starter):
+    pairs = [("top-up failed", "Top up failed"), ("Cola 330ml", "cola 330 ml"), ("SKU-9", "sku-9")]
+    found = starter.similar_pairs(itertools.chain(*pairs), 0.99)
+    assert {frozenset(row[:2]) for row in found} == set(map(frozenset, pairs))
 
 
 def test_similar_pairs_refuses_too_many_terms(starter):

@@ -2,8 +2,6 @@
 
 import pytest
 
-from support import ROOT
-
 
 def finds(store, text, word, options=""):
     query = f"SELECT to_tsvector('english', %s) @@ lex.expand(%s{options})"
@@ -55,9 +53,27 @@ def test_an_unknown_word_is_searched_for_as_text(starter, word):
     assert finds(starter, f"with {word} in it", word) and not finds(starter, "a violin", word)
 
 
-def test_a_taxonomy_of_ones_own(store):
-    store.load.taxonomy("shop", ROOT / "tests/docs/examples/shop.csv")
-    tokens = store.tokens("Two notebooks and a shovel", "shop")
-    assert [each.synset for each in tokens if each.synset] == ["laptops.n.01", "spades.n.01"]
-    assert finds(store, "my notebook", "electronics", ", 'shop'")
-    assert not finds(store, "my shovel", "electronics", ", 'shop'")
+SHOP = """id,parent,label,synonyms
+1,,Electronics,
+2,1,Televisions,TV
+3,,Home & Garden,
+4,3,Lawn Mowers,
+5,3,Tables,coffee table
+6,,Groceries,
+7,6,Drinks,coffee;Coca-Cola
+"""
+
+
+def test_a_taxonomy_of_ones_own(store, tmp_path):
+    (tmp_path / "shop.csv").write_text(SHOP)
+    store.load.taxonomy("shop", tmp_path / "shop.csv")
+    texts = ["Lawn Mower (2)", "Oak Coffee Table", "Coca Cola 1l", "TVs, 7 in all"]
+    synsets = [each.synset for each in store.tokens(", ".join(texts), "shop") if each.synset]
+    assert synsets == ["lawn_mowers.n.01", "tables.n.01", "drinks.n.01", "televisions.n.01"]
+    labels = ["Electronics", "Home & Garden", "Groceries"]
+    expected = ["Home & Garden", "Home & Garden", "Groceries", "Electronics", None]
+    assert [row.label for row in store.classify([*texts, "2"], labels, model="shop")] == expected
+    in_sql = "SELECT label FROM lex.classify(%s, %s, model => 'shop')"
+    assert [label for (label,) in store.sql(in_sql, [[*texts, "2"], labels])] == expected
+    assert finds(store, "my TV", "electronics", ", 'shop'")
+    assert not finds(store, "my coffee", "electronics", ", 'shop'")
