@@ -214,7 +214,9 @@ BEGIN
         UNION ALL
         SELECT close.* FROM blocks, LATERAL (
             SELECT first::integer, second::integer, score FROM unnest(a, b) WITH ORDINALITY AS pair (first, second, n)
-            FULL JOIN lex_measure.aligned(of_texts, terms, a, b) USING (n) OFFSET 0) AS close WHERE score >= threshold)
+            FULL JOIN lex_measure.aligned(of_texts, terms, a, b) USING (n) OFFSET 0) AS close
+        -- An unknown word alone has no meaning to compare, but may be another's copy.
+        WHERE score >= threshold AND (score = 1 OR lex.normalize(terms[first] || terms[second]) LIKE '% %'))
     SELECT x.term, y.term, score FROM found JOIN numbered AS x ON x.i = a JOIN numbered AS y ON y.i = b
     ORDER BY lex_measure.sort_key(score, request.is_distance), x.i, y.i;
 END $$;
