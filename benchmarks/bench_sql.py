@@ -79,11 +79,13 @@ def run(bench):
 def _wordnet(bench, stores):
     draw = random.Random(1)
     common = [word for (word,) in stores.rows("plain", COMMON, list("nvar"), 5000)]
-    a, b = (draw.choices(common, k=20_000) for _ in "ab")
+    a, b = (draw.choices(common, k=5000) for _ in "ab")
     for measure in ("walk", "blend"):
-        release = 20 * stores.time("release", BATCH, [(a[:1000], b[:1000], measure, None)], 1)
-        work = f"`{measure}`, 20,000 pairs of the 5,000 commonest words"
-        stores.compare(work, (100, 20), BATCH, [(a, b, measure, None)], release)
+        work, calls = (
+            f"`{measure}`, 5,000 pairs of the 5,000 commonest words",
+            [(a, b, measure, None)],
+        )
+        stores.compare(work, (100, 20), BATCH, calls, stores.time("release", BATCH, calls, 1))
 
     terms = [word for (word,) in stores.rows("plain", COMMON, ["n"], 3000)]
     pairs = [(x, y) for n, x in enumerate(terms[:150]) for y in terms[-150:]]

@@ -109,7 +109,10 @@ def classify(
     store: Session,
     texts: Annotated[Iterable[Any], "The texts. In the shell, each is an argument."],
     labels: Annotated[
-        Iterable[Any], "The names of the categories, or descriptions of them.", Use.OPTION
+        Iterable[Any],
+        "The names of the categories, or descriptions of them.",
+        Use.OPTION,
+        Use.PASSAGE,
     ],
     measure: UsualMeasure = None,
     model: ModelName = None,
