@@ -67,6 +67,9 @@ class Stores:
 
 
 def run(bench):
+    if not {"RELEASE_PYTHON", "BENCH_URL"} <= os.environ.keys():
+        print(f"Skipped. {__doc__}", file=sys.stderr)
+        return
     print("\n| Work in SQL | 0.1.0 | With pgvector | Without |\n|---|---|---|---|")
     with ExitStack() as stack:
         stores = Stores(stack, os.environ["BENCH_URL"])

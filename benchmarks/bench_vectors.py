@@ -8,7 +8,7 @@ from gensim.models import KeyedVectors
 from nltk.corpus import wordnet as nltk_wordnet
 
 import lexstore
-from harness import LEXSTORE, duration, process, rate, seconds
+from harness import LEXSTORE, process, seconds
 
 SIZE, DIMENSIONS, MODEL = 400_000, 300, "bench-vectors"
 GENSIM = "import sys, gensim; gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1])"
@@ -44,8 +44,6 @@ def _vectors(bench):
         queries
     )
     bench.times("`nearest`", ours, "`most_similar`", theirs)
-    near = "SELECT * FROM lex.nearest('w1', 'cosine', %s)"
-    bench.report("`lex.nearest`", duration(seconds(lambda: store.sql(near, [MODEL]), 1)))
     store.drop(MODEL)
 
 
@@ -66,6 +64,3 @@ def _walks(bench):
             bench.rates(
                 f"`similarities`, new words, {measure}", len(a) / elapsed, "NLTK path", peer, 1
             )
-            batch = "SELECT count(score) FROM lex.similarities(%s, %s, %s)"
-            elapsed = seconds(lambda: store.sql(batch, [a[:200], b[:200], measure]), 1)  # noqa: B023
-            bench.report(f"`lex.similarities`, {measure}", rate(200 / elapsed))
