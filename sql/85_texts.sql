@@ -45,12 +45,13 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     joined pg_catalog.text[] := '{}';
     place integer := 1;
-    found_here record;
+    label pg_catalog.text;
+    length integer;
 BEGIN
     WHILE place <= cardinality(words) LOOP
-        found_here := lex_measure.first_label(lexicon, words[place:place + {{ vocabulary.MAX_COLLOCATION_WORDS - 1 }}]);
-        joined := joined || coalesce(found_here.label, words[place]);
-        place := place + coalesce(found_here.length, 1);
+        SELECT * INTO label, length FROM lex_measure.first_label(lexicon, words[place:place + {{ vocabulary.MAX_COLLOCATION_WORDS - 1 }}]);
+        joined := joined || coalesce(label, words[place]);
+        place := place + coalesce(length, 1);
     END LOOP;
     RETURN joined;
 END $$;
