@@ -297,3 +297,20 @@ def test_a_revoked_role_loses_its_cached_arrays(group, tmp_path, monkeypatch):
     with pytest.raises(PermissionDenied):
         lexstore.connect(group.url("reader"))
     assert not list(tmp_path.glob("arrays/*"))
+
+
+def test_a_private_corpus_shows_nothing_to_other_roles(group, tmp_path):
+    (tmp_path / "diary.txt").write_text("The dugong sleeps. A dugong eats grass.\n")
+    with group.writer.private_to():
+        group.writer.load.corpus("diary", tmp_path / "diary.txt")
+    assert len(group.writer.sql("SELECT FROM lex.concordance('dugong', 'diary')")) == 2
+    for query in (
+        "concordance('dugong', 'diary')",
+        "concordance('dugong')",
+        "keywords('diary', 'diary')",
+    ):
+        with pytest.raises(lexstore.UnknownModel):
+            group.reader.sql(f"SELECT FROM lex.{query}")
+    tables = "SELECT name FROM lex_catalog.model_tables WHERE starts_with(name, 'lex_text.')"
+    filled = [name for (name,) in group.owner.sql(tables) if group.owner.sql(f"SELECT FROM {name}")]
+    assert filled and not any(group.reader.sql(f"SELECT FROM {name}") for name in filled)
