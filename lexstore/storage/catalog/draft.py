@@ -15,10 +15,9 @@ from lexstore.base.release import RELEASE
 from lexstore.errors import InvalidOption
 from lexstore.kernels import WORKER_PREFIX
 from lexstore.storage.database.columns import (
-    COPY_HEADER,
-    COPY_TRAILER,
     Column,
     column_types,
+    copy_rows,
     encode_rows,
     row_count,
 )
@@ -115,10 +114,7 @@ class Draft:
                 "SELECT lex_catalog.copy_target(%s)", [table]
             )
         names = ", ".join(f'"{name}"' for name in columns)
-        statement = f"COPY {self._targets[table]} ({names}) FROM STDIN (FORMAT binary)"
-        with connection.cursor().copy(statement) as copy:
-            for part in (COPY_HEADER, memoryview(data), COPY_TRAILER):
-                copy.write(part)
+        copy_rows(connection, f"{self._targets[table]} ({names})", [data])
         connection.execute("SELECT lex_catalog.store_staged(%s)", [table])
 
     def _wait(self, most_bytes: int) -> None:

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from lexstore.storage.database.columns import (
-    COPY_HEADER,
-    COPY_TRAILER,
     Column,
     column_types,
+    copy_rows,
     encode_rows,
     row_count,
 )
@@ -41,11 +40,7 @@ def store_index(database: Database, model: Model, blocks: Iterable[Block]) -> No
             written[table] = first + count
             keys = {"model_id": np.full(count, model.id), "id": np.arange(first, first + count)}
             types = {"model_id": "int4"} | column_types(connection, table)
-            statement = f"COPY {targets[table]} FROM STDIN (FORMAT binary)"
-            with connection.cursor().copy(statement) as copy:
-                copy.write(COPY_HEADER)
-                for _, data in encode_rows(types, {**keys, **columns}):
-                    copy.write(memoryview(data))
-                copy.write(COPY_TRAILER)
+            encoded = (data for _, data in encode_rows(types, {**keys, **columns}))
+            copy_rows(connection, targets[table], encoded)
         for table in targets:
             connection.execute("SELECT lex_catalog.end_index(%s, %s)", [model.uuid, table])

@@ -1,7 +1,7 @@
 """Whole columns to and from PostgreSQL's binary format, without a Python step for each number."""
 
 import struct
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -216,3 +216,12 @@ def _encode_elements(elements: Sequence[bytes], oid: int) -> bytes:
 def _empty_array(oid: int) -> bytes:
     # As PostgreSQL writes it, so that a checksum of what was sent is also one of what is stored.
     return struct.pack(">4i", 12, 0, 0, oid)
+
+
+def copy_rows(connection: Connection, target: str, blocks: Iterable[bytes]) -> None:
+    """Send encoded rows to `target`: a table, with its columns in brackets if they are not all."""
+    with connection.cursor().copy(f"COPY {target} FROM STDIN (FORMAT binary)") as copy:
+        copy.write(COPY_HEADER)
+        for data in blocks:
+            copy.write(memoryview(data))
+        copy.write(COPY_TRAILER)
