@@ -48,6 +48,10 @@ class DamagedModel(Error):
     """A model's rows do not fit together, so it is not read."""
 
 
+class EncoderMissing(Error):
+    """New text needs an encoder whose files this user has not fetched."""
+
+
 class LimitExceeded(Error):
     """The input is past one of the documented limits."""
 

@@ -11,8 +11,9 @@ from lexstore.corpus.files import describe_corpus
 from lexstore.corpus.options import Corpus, Format
 from lexstore.corpus.reader import CorpusReader, whole_sentences
 from lexstore.corpus.tokens import DOCUMENT
+from lexstore.encoders.stored import StoredEncoder
 from lexstore.errors import BadFile, InvalidOption
-from lexstore.parameters import Encoding, Lang, NewName, Replace, WordnetName
+from lexstore.parameters import Encoding, Lang, ModelRef, NewName, Replace, WordnetName
 from lexstore.scoring.request import Options, find_request
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
@@ -21,14 +22,15 @@ from lexstore.wordnet.lexicon import Lexicon
 from lexstore.wsd import yarowsky
 from lexstore.wsd.classifier import Labels
 from lexstore.wsd.confidence import TRAINED_SHARPNESS
+from lexstore.wsd.encoded import EncodedSenses
 from lexstore.wsd.features import FEATURES_VERSION
 from lexstore.wsd.inventory import Inventory
-from lexstore.wsd.learning import train
+from lexstore.wsd.learning import train, train_with_an_encoder
 from lexstore.wsd.overlap import Signatures
 from lexstore.wsd.reading import read_text
 from lexstore.wsd.tagging import Annotator
 from lexstore.wsd.text import Target, Text
-from lexstore.wsd.weights import write_weights
+from lexstore.wsd.weights import with_an_encoder, write_weights
 
 from .inputs import Query, chosen_input
 
@@ -47,6 +49,7 @@ def load_wsd(
         "A sense and the words that mark it, as factory=manufacturing,workers. Repeat for each.",
     ] = (),
     wordnet: WordnetName = None,
+    encoder: Annotated[ModelRef | None, "An encoder to learn with, and then to use."] = None,
     lang: Lang = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
@@ -57,12 +60,17 @@ def load_wsd(
         raise InvalidOption("--word and --seed go together, and --format only with them.")
     corpus = chosen_input(store, corpus, query)
     catalog, seeds = store.catalog, yarowsky.parse_seeds(seed) if seed else None
-    request = find_request(catalog, Options("path", wordnet, lang=lang))
+    if encoder and seed:
+        raise InvalidOption("--encoder needs sense-tagged text, and cannot go with --seed.")
+    named = (wordnet, encoder and catalog.find(encoder, "encoder"))
+    request = find_request(
+        catalog, Options("walk", ",".join(map(str, filter(None, named))) or None, lang=lang)
+    )
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
     options = (
         {"training": "yarowsky", "word": word, "seeds": seeds} if seeds else {"training": "tagged"}
     )
-    parents = [lexicon.wordnet, lexicon.model]
+    parents = [lexicon.wordnet, lexicon.model, *filter(None, [request.encoder])]
     with catalog.new_model(name, "wsd", replace=replace, parents=parents, options=options) as draft:
         draft.sources, draft.language = describe_corpus(corpus), lexicon.model.language
         if word and seeds:
@@ -72,15 +80,17 @@ def load_wsd(
             draft.write("lex_wsd.rule", **rules._asdict())
             draft.details["rules"], draft.may_be_default = len(rules.word), False
         else:
-            text = read_text(corpus, catalog.load(Annotator, *parents), encoding, answers=True)
+            text = read_text(corpus, catalog.load(Annotator, *parents[:2]), encoding, answers=True)
             text = text.with_targets(target for target in text.targets if target.answers)
-            labels = _train(store, draft, text, lexicon)
+            labels = _train(store, draft, text, lexicon, request.encoder)
         draft.write("lex_wsd.label", **labels._asdict())
         draft.details |= {"instances": len(text.targets), "senses": len(labels.word)}
     return draft.model
 
 
-def _train(store: Session, draft: Draft, text: Text, lexicon: Lexicon) -> Labels:
+def _train(
+    store: Session, draft: Draft, text: Text, lexicon: Lexicon, encoder: Model | None
+) -> Labels:
     if not text.targets:
         raise BadFile(
             ", ".join(source["file"] for source in draft.sources),
@@ -91,11 +101,22 @@ def _train(store: Session, draft: Draft, text: Text, lexicon: Lexicon) -> Labels
     inventory = catalog.load(Inventory, lexicon.wordnet, lexicon.model)
     senses = map(inventory.find, labels.word, labels.pos, labels.label, strict=True)
     draft.details["feature_version"] = FEATURES_VERSION
-    # A corpus with labels of its own must not change what other programs get by default.
-    draft.may_be_default = any(sense is not None for sense in senses)
-    if draft.may_be_default:
+    has_senses = any(sense is not None for sense in senses)
+    # Other programs must not get a corpus's own labels by default, nor the need for an encoder.
+    draft.may_be_default = has_senses and not encoder
+    if encoder and not has_senses:
+        raise InvalidOption(
+            f"--encoder needs text that is tagged with senses of {lexicon.model.name}."
+        )
+    if has_senses:
+        draft.details["sharpness"] = TRAINED_SHARPNESS | ({"combined": 1} if encoder else {})
+    if encoder:
+        encoded = EncodedSenses(catalog.load(StoredEncoder, encoder), inventory, None)
+        table, uses = train_with_an_encoder(text, inventory, encoded)
+        write_weights(draft, with_an_encoder(table))
+        uses.write(draft)
+    elif has_senses:
         write_weights(draft, train(text, inventory))
-        draft.details["sharpness"] = TRAINED_SHARPNESS
     return labels
 
 

@@ -32,7 +32,8 @@ SELECT * FROM (VALUES
     other_ids integer[],    -- named models of the engine's optional kinds, or an index of vectors
     keys_a text[],          -- how vectors with a `key_style` spell each side's words: %s is the word
     keys_b text[],
-    names boolean           -- whether `nearest` gives named individuals
+    names boolean,          -- whether `nearest` gives named individuals
+    encoder_id integer      -- a named encoder, if the engine uses one
 {% endcall %}
 
 CREATE OR REPLACE FUNCTION lex_measure.checked_pos(pos text) RETURNS text
@@ -164,7 +165,7 @@ BEGIN
         END IF;
         IF FOUND THEN
             RETURN ROW(named, named = ANY ({{ text_array(quick | selectattr("is_distance") | map(attribute="name")) }}), engine,
-                       chosen, wordnet, wordnet, wordnet, NULL, NULL, exact IS TRUE, NULL, NULL, NULL, false)::lex_measure.request;
+                       chosen, wordnet, wordnet, wordnet, NULL, NULL, exact IS TRUE, NULL, NULL, NULL, false, NULL)::lex_measure.request;
         END IF;
     END IF;
     RETURN lex_measure.resolve_in_full(measure, model, pos, lang, pos_b, lang_b, exact);
@@ -185,6 +186,7 @@ DECLARE
             },
             "kinds": {{ each.engines | map(attribute="model_kind") | list | tojson }},
             "needs_a_space": {{ each.engines[0].needs_a_space | tojson }},
+            "uses_an_encoder": {{ each.engines[0].uses_an_encoder | tojson }},
             "optional_kinds": {{ each.engines[0].optional_kinds | tojson }}
         }{{ "," if not loop.last }}
     {% endfor %}{{ "," if not loop.last }}{% endfor %}
@@ -196,6 +198,7 @@ DECLARE
     wordnet integer;
     lexicons integer[];
     others integer[];
+    encoder integer;
     request lex_measure.request;
 BEGIN
     IF traits IS NULL THEN
@@ -219,6 +222,11 @@ BEGIN
                     "traits ->> 'name'", "chosen.name", "named.name") }};
         ELSIF uses_wordnet AND named.kind = 'lemmas' THEN
             lexicons := lexicons || named.id;
+        ELSIF uses_wordnet AND named.kind = 'encoder' THEN
+            IF encoder <> named.id THEN
+                {{ fail("InvalidOption", "The models %s have two encoders. Name just one.", "model") }};
+            END IF;
+            encoder := named.id;
         ELSIF NOT uses_wordnet OR named.kind NOT IN ('wordnet', 'counts') THEN
             {{ fail("InvalidOption", '%s needs a %s model, and "%s" is a %s model. Choose from: %s.',
                     "traits ->> 'name'", "traits ->> 'usual_kind'", "named.name", "named.kind",
@@ -247,7 +255,7 @@ BEGIN
     wordnet := chosen.wordnet_id;
     request := ROW(traits ->> 'name', (traits -> 'is_distance')::boolean,
                    coalesce(traits -> 'engine_by_kind' ->> chosen.kind, traits -> 'engine_by_kind' ->> 'counts'), chosen.id, wordnet,
-                   wordnet, wordnet, NULL, NULL, exact IS TRUE, others, NULL, NULL, false);
+                   wordnet, wordnet, NULL, NULL, exact IS TRUE, others, NULL, NULL, false, CASE WHEN traits -> 'uses_an_encoder' = 'true' THEN encoder END);
     IF num_nonnulls(pos, lang, pos_b, lang_b, lexicons, chosen.key_style) = 0 THEN
         RETURN request;
     END IF;
@@ -282,7 +290,7 @@ CREATE OR REPLACE FUNCTION lex_measure.label(request lex_measure.request) RETURN
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT string_agg(name, ',' ORDER BY id <> request.model_id, name)
     FROM lex_catalog.visible
-    WHERE id = ANY (request.model_id || request.other_ids)
+    WHERE id = ANY (request.model_id || request.other_ids || request.encoder_id)
         OR kind = 'lemmas' AND id IN (request.lexicon_a, request.lexicon_b)
 $$;
 

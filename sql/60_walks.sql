@@ -1,5 +1,20 @@
 -- The walk engine. lexstore/wordnet/walks/ does the same in memory.
 
+-- The synsets that a term's walk starts from, and how much.
+CREATE OR REPLACE FUNCTION lex_measure.walk_origin(wordnet integer, lexicon integer, term text, of_pos text, exact boolean)
+RETURNS TABLE (synset_id integer, weight float8)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 5 AS $$
+    SELECT start.* FROM (SELECT lex_wordnet.find_synset(lexicon, term) IS NOT NULL AS is_synset OFFSET 0) AS named, LATERAL (
+        SELECT unnest(lex_wordnet.synset_ids(lexicon, term, of_pos, exact)), 1::float8 WHERE is_synset
+        UNION ALL
+        SELECT synset_id, {{ to_sql(walks.start_weight, "tag_count", "sense_number", "(pos = 'n')::integer") }}
+            * lex_wordnet.plausibility(lex.normalize(term), word)
+        FROM unnest(lex_wordnet.sense_ids(lexicon, lex.normalize(term), of_pos, exact)) AS sense_id,
+            LATERAL (SELECT * FROM lex_wordnet.sense WHERE model_id = lexicon AND id = sense_id LIMIT 1) AS sense
+        WHERE NOT is_synset) AS start (synset_id, weight)
+    WHERE (SELECT true FROM lex_wordnet.step WHERE model_id = wordnet AND id = synset_id)
+$$;
+
 -- The synsets that a term's walk visits, by rising id, and how much: without and with the signs that
 -- antonyms give. The ancestors of the synsets that it starts from give `path`.
 CREATE OR REPLACE FUNCTION lex_measure.walk_profile(
@@ -8,19 +23,9 @@ CREATE OR REPLACE FUNCTION lex_measure.walk_profile(
     OUT ids integer[], OUT plain real[], OUT signed real[]
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    is_synset boolean := lex_wordnet.find_synset(lexicon, term) IS NOT NULL;
 BEGIN
     WITH origin AS MATERIALIZED (
-        SELECT * FROM (
-            SELECT unnest(lex_wordnet.synset_ids(lexicon, term, of_pos, exact)), 1::float8 WHERE is_synset
-            UNION ALL
-            SELECT synset_id, {{ to_sql(walks.start_weight, "tag_count", "sense_number", "(pos = 'n')::integer") }}
-                * lex_wordnet.plausibility(lex.normalize(term), word)
-            FROM unnest(lex_wordnet.sense_ids(lexicon, lex.normalize(term), of_pos, exact)) AS sense_id,
-                LATERAL (SELECT * FROM lex_wordnet.sense WHERE model_id = lexicon AND id = sense_id LIMIT 1) AS sense
-            WHERE NOT is_synset) AS start (synset_id, weight)
-        WHERE (SELECT true FROM lex_wordnet.step WHERE model_id = wordnet AND id = synset_id)
+        SELECT * FROM lex_measure.walk_origin(wordnet, lexicon, term, of_pos, exact)
     ), after_0 (synset_id, mass, turned) AS MATERIALIZED (
         SELECT synset_id, sum(share), sum(share)
         FROM (SELECT synset_id, weight / sum(weight) OVER () AS share FROM origin) AS shared GROUP BY 1
@@ -92,7 +97,9 @@ RETURN QUERY
         WITH pair AS (SELECT * FROM unnest(a, b) WITH ORDINALITY AS pair (term_a, term_b, i)),
 {% for side in "ab" %}
         side_{{ side }} AS MATERIALIZED (
-            SELECT * FROM (SELECT term_{{ side }}, min(i)::integer AS number_{{ side }} FROM pair GROUP BY 1) AS term, {{ profile(side, "term_" ~ side) }}),
+            SELECT *, CASE WHEN request.encoder_id IS NOT NULL
+                THEN lex_measure.term_meaning(request, request.lexicon_{{ side }}, term_{{ side }}, request.pos_{{ side }}) END AS meaning
+            FROM (SELECT term_{{ side }}, min(i)::integer AS number_{{ side }} FROM pair GROUP BY 1) AS term, {{ profile(side, "term_" ~ side) }}),
 {% endfor %}
         {{ further_tables }}
         facts AS MATERIALIZED (
@@ -104,12 +111,14 @@ RETURN QUERY
                     FROM (SELECT unnest(x.ancestor_ids), unnest(x.distances)) AS above (ancestor, up) WHERE ancestor = ANY (y.ancestor_ids)) END AS path,
                 CASE WHEN request.other_ids IS NOT NULL THEN (
                     SELECT avg(lex_measure.space_similarity(other, term_a, term_b))
-                    FROM lex_measure.cosine_requests(request) AS other) END AS cosine
+                    FROM lex_measure.cosine_requests(request) AS other) END AS cosine,
+                CASE WHEN request.encoder_id IS NOT NULL THEN (
+                    SELECT float8smaller(sum(p * q), 1) FROM (SELECT unnest(x.meaning) AS p, unnest(y.meaning) AS q) AS cells) END AS meaning
             FROM pair FULL JOIN side_a AS x USING (term_a) FULL JOIN side_b AS y USING (term_b) {{ products }}
             WHERE coalesce(i, 0) > 0)  -- full joins, which can never run as nested loops
-        SELECT facts.related, facts.aligned, facts.path, facts.cosine,
+        SELECT facts.related, facts.aligned, facts.path, facts.cosine, facts.meaning,
             {{ formula_of("walk", "request.measure", related="facts.related", aligned="facts.aligned",
-                          path="facts.path", cosine="facts.cosine") }}
+                          path="facts.path", cosine="facts.cosine", meaning="facts.meaning") }}
         FROM facts ORDER BY i;
 {%- endmacro %}
 
@@ -134,7 +143,7 @@ crossed AS MATERIALIZED (
 {%- endset %}
 
 CREATE OR REPLACE FUNCTION lex_measure.crossed_walk_facts(request lex_measure.request, a text[], b text[])
-RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, score float8)
+RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, meaning float8, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SET enable_mergejoin = off SET enable_sort = off SET work_mem = '64MB' AS $$
 BEGIN
     {{ facts_of_pairs("FULL JOIN crossed USING (number_a, number_b), LATERAL (SELECT " ~ as_cosines ~ ") AS products", all_against_all) }}
@@ -142,7 +151,7 @@ END $$;
 
 -- Each distinct term takes one walk.
 CREATE OR REPLACE FUNCTION lex_measure.walk_facts(request lex_measure.request, a text[], b text[])
-RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, score float8)
+RETURNS TABLE (related float8, aligned float8, path float8, cosine float8, meaning float8, score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     is_crossed boolean := false;

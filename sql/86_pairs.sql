@@ -71,8 +71,12 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_custom_plan SE
 #variable_conflict use_column
 DECLARE
     -- Words that share no synset have a path of a half at most, and where they have none the walk stands in.
-    least_cosine pg_catalog.float8 := CASE WHEN request.measure <> 'blend' THEN threshold
-        ELSE greatest(least(threshold, (threshold - {{ walks.PATH_SHARE / 2 }}) / {{ 1 - walks.PATH_SHARE }}), 0) ^ 2 END;
+    -- An encoder adds its share at most.
+    least_plain pg_catalog.float8 := CASE WHEN request.encoder_id IS NULL THEN threshold
+        WHEN request.measure = 'blend' THEN (threshold - {{ walks.BLEND_MEANING_SHARE }}) / {{ 1 - walks.BLEND_MEANING_SHARE }}
+        ELSE greatest((sqrt(greatest(threshold, 0)) - {{ walks.WALK_MEANING_SHARE }}) / {{ 1 - walks.WALK_MEANING_SHARE }}, 0) ^ 2 END;
+    least_cosine pg_catalog.float8 := CASE WHEN request.measure <> 'blend' THEN least_plain
+        ELSE greatest(least(least_plain, (least_plain - {{ walks.PATH_SHARE / 2 }}) / {{ 1 - walks.PATH_SHARE }}), 0) ^ 2 END;
     space integer := lex_measure.space_id(request.model_id);
 BEGIN
     IF request.engine = 'walk' AND request.other_ids IS NULL AND least_cosine > 0.001 THEN

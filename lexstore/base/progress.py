@@ -1,6 +1,7 @@
 """Progress bars for long work, on standard error and only where a person is watching."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -14,6 +15,9 @@ Advance = Callable[[float], None]
 _display: ContextVar["Progress | None"] = ContextVar("display", default=None)
 
 
+_SECONDS_BEFORE_AN_ESTIMATE = 15
+
+
 @contextmanager
 def task(description: str, total: float | None = None) -> Iterator[Advance]:
     """Show a bar while the block runs, and yield the function that moves it. Tasks may nest."""
@@ -25,6 +29,27 @@ def task(description: str, total: float | None = None) -> Iterator[Advance]:
         bar = display.add_task(description, total=total)
         stack.callback(display.remove_task, bar)
         yield lambda amount: display.advance(bar, amount)
+
+
+@contextmanager
+def estimated(description: str, total: float) -> Iterator[Advance]:
+    """A task that may take minutes. If so, it says how many, and again as each quarter is done."""
+    started, done, next_share = time.monotonic(), 0.0, 0.0
+
+    with task(description, total) as move_bar:
+
+        def advance(amount: float) -> None:
+            nonlocal done, next_share
+            move_bar(amount)
+            done += amount
+            elapsed, share = time.monotonic() - started, done / max(total, 1)
+            if elapsed > _SECONDS_BEFORE_AN_ESTIMATE and share > next_share:
+                next_share = share + 0.25
+                if (minutes := round(elapsed * (1 - share) / share / 60)) > 0:
+                    left = counted(minutes, "minutes")
+                    say(f"{description}: {share:.0%} done, about {left} left.")
+
+        yield advance
 
 
 def say(message: str) -> None:

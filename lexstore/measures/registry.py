@@ -23,6 +23,7 @@ class Engine:
     scorer: str
     optional_kinds: tuple[str, ...] = ()  # further models that it draws on when they are named
     needs_a_space: bool = False  # so the default one serves where none is named
+    uses_an_encoder: bool = False  # if one is named. For other engines it stands for its wordnet
     seconds_a_pair: float = 50e-6  # in SQL, roughly: decides when to read the model into memory
 
 

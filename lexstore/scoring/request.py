@@ -9,8 +9,8 @@ from lexstore.parameters import ModelRef
 from lexstore.storage.catalog import Catalog, Model
 
 _FIELDS = """
-    measure, ARRAY[model_id, wordnet_id, lexicon_a, lexicon_b] || other_ids, pos_a, pos_b, exact,
-    keys_a, keys_b, lex_measure.label(request),
+    measure, ARRAY[model_id, wordnet_id, lexicon_a, lexicon_b, encoder_id] || other_ids,
+    pos_a, pos_b, exact, keys_a, keys_b, lex_measure.label(request),
     (SELECT uuid FROM lex_catalog.model WHERE id = model_id)"""
 
 
@@ -35,6 +35,7 @@ class Request:
     wordnet: Model | None  # that model's wordnet
     lexicon_a: Model | None  # the wordnet or lemmas model whose words each side uses
     lexicon_b: Model | None
+    encoder: Model | None  # a named one, if the engine uses it
     pos_a: str | None
     pos_b: str | None
     exact: bool
@@ -46,7 +47,14 @@ class Request:
     @property
     def models(self) -> list[Model]:
         """Every model that it draws on."""
-        used = (self.model, self.wordnet, self.lexicon_a, self.lexicon_b, *self.others)
+        used = (
+            self.model,
+            self.wordnet,
+            self.lexicon_a,
+            self.lexicon_b,
+            self.encoder,
+            *self.others,
+        )
         return [model for model in dict.fromkeys(used) if model]
 
     @property
@@ -55,7 +63,7 @@ class Request:
         lexicons = (
             each for each in (self.lexicon_a, self.lexicon_b) if each and each != self.wordnet
         )
-        rest = {*self.others, *lexicons} - {self.model}
+        rest = {*self.others, *lexicons, *filter(None, [self.encoder])} - {self.model}
         return [self.model, *sorted(rest, key=lambda model: model.name)]
 
     @property
@@ -100,17 +108,18 @@ def request_from(catalog: Catalog, resolved: tuple[Any, ...]) -> Request:
     """Fetch the models that an answer of `resolve` names."""
     measure, ids, pos_a, pos_b, exact, keys_a, keys_b, label, _ = resolved
     models = {model_id: catalog.by_id(model_id) for model_id in set(ids) - {None}}
-    wordnet, lexicon_a, lexicon_b = map(models.get, ids[1:4])
+    wordnet, lexicon_a, lexicon_b, encoder = map(models.get, ids[1:5])
     return Request(
         measure=find_measure(measure),
         model=models[ids[0]],
         wordnet=wordnet,
         lexicon_a=lexicon_a,
         lexicon_b=lexicon_b,
+        encoder=encoder,
         pos_a=pos_a,
         pos_b=pos_b,
         exact=exact,
-        others=tuple(models[model_id] for model_id in ids[4:]),
+        others=tuple(models[model_id] for model_id in ids[5:]),
         keys_a=tuple(keys_a or ()),
         keys_b=tuple(keys_b or ()),
         label=label,

@@ -12,6 +12,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
+from lexstore.encoders.files import can_encode
 from lexstore.errors import (
     InvalidOption,
     LimitExceeded,
@@ -87,6 +88,8 @@ class Route:
             return self._from_memory(lambda scorer: scorer.similarity(a, b))
         statement = f"SELECT lex.similarity(%s, %s, {_OPTIONS})"
         score: float | None = self._ask(statement, text_of(a), text_of(b))[0][0]
+        if score is None and self._may_encode:
+            return self._from_memory(lambda scorer: scorer.similarity(a, b))
         return score
 
     def similarities(self, words_a: Iterable[Any], words_b: Iterable[Any]) -> "Floats":
@@ -102,6 +105,8 @@ class Route:
             return self._from_memory(lambda scorer: scorer.similarities(a, b))
         statement = f"SELECT lex_measure.scores(%s::text[], %s::text[], {_OPTIONS})"
         scores = self._ask(statement, list(map(text_of, a)), list(map(text_of, b)))[0][0]
+        if None in (scores or ()) and self._may_encode:
+            return self._from_memory(lambda scorer: scorer.similarities(a, b))
         return np.array(scores or [], np.float64)
 
     def matrix(self, row_words: Iterable[Any], column_words: Iterable[Any] | None) -> "Floats":
@@ -131,7 +136,7 @@ class Route:
         cells = list(map(mul, map(len, a), map(len, b), strict=True))
         if max(cells, default=0) > MAX_MATRIX_CELLS:
             raise LimitExceeded(f"Two sets may make up to {MAX_MATRIX_CELLS:,} pairs of members.")
-        if self._prefers_memory(sum(cells)):
+        if self._prefers_memory(sum(cells)) or self._may_encode:
             how = COMBINATIONS.index(combine)
             return self._from_memory(lambda scorer: scorer.set_similarities(a, b, how))
         lists = (json.dumps([list(map(text_of, each)) for each in side]) for side in (a, b))
@@ -145,6 +150,8 @@ class Route:
             return self._from_memory(lambda scorer: scorer.nearest(word, k, names))
         ranked = f"lex_measure.ranked(%s, %s, {_OPTIONS}, {bool(names)})"
         rows = self._ask(f"SELECT neighbor, score, neighbor_pos FROM {ranked}", word, k)
+        if not rows and self._may_encode:
+            return self._from_memory(lambda scorer: scorer.nearest(word, k, names))
         return [Ranked(*row) for row in rows]
 
     def analogy(self, a: Any, b: Any, c: Any, k: int) -> list[Ranked]:
@@ -154,6 +161,11 @@ class Route:
         statement = "SELECT word, score FROM lex.analogy(%s, %s, %s, %s, %s)"
         model = self._index or self.request.model
         return [Ranked(*row) for row in self._timed(statement, *words, model, k)]
+
+    @property
+    def _may_encode(self) -> bool:
+        """Whether memory can score a term that the server lacks."""
+        return self.request.encoder is not None and can_encode()
 
     @property
     def _index(self) -> Model | None:

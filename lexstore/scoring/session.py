@@ -212,7 +212,12 @@ class Session:
             "SELECT * FROM lex.explain(%s, %s, %s, %s, %s, %s, %s, %s, %s)",
             [text_of(a), text_of(b), measure, model, pos, lang, pos_b, lang_b, bool(exact)],
         )
-        return Explanation(*row)
+        said, options = Explanation(*row), (measure, model, pos, lang, pos_b, lang_b, exact)
+        is_new = said.status == "unknown_word" and self.routes.fresh(*options).request.encoder
+        if is_new and (score := self.similarity(a, b, *options)) is not None:
+            details = {"note": "The wordnet lacks a term, so the encoder alone scored it."}
+            return Explanation(score, "ok", said.model, None, None, details)
+        return said
 
     @delays_forks
     def preload(

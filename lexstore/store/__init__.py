@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexstore.base.forks import delays_forks
+from lexstore.encoders.files import fetch
 from lexstore.parameters import File, ModelRef
 from lexstore.queries import (
     clusters,
     concordances,
     corpora,
+    expansions,
     listings,
-    search,
+    meanings,
     sketches,
     text_scores,
     texts,
@@ -63,10 +66,12 @@ class Store(Session):
     text_matrix = text_scores.text_matrix
     classify = text_scores.classify
     similar_pairs = text_scores.similar_pairs
-    tokens = search.tokens
-    forms = search.forms
-    expand = search.expand
-    expansions = search.expansions
+    search = meanings.search
+    synonyms = meanings.synonyms
+    tokens = expansions.tokens
+    forms = expansions.forms
+    expand = expansions.expand
+    expansions = expansions.expansions
     overlaps = texts.overlaps
     proofread = texts.proofread
     catalogue = listings.catalogue
@@ -123,6 +128,10 @@ class Store(Session):
         from lexstore.store.sharing.integrity import check
 
         return check(self.catalog, name)
+
+    def fetch(self, name: ModelRef, folder: str | Path | None = None) -> Path:
+        """Download a stored encoder's files, or check a folder of them, for queries on new text."""
+        return fetch(self.catalog.find(name, "encoder"), folder)
 
     def grant(self, role: str, write: bool = False) -> None:
         """Let a role query the store and, if `write` is true, add models."""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lexstore.build.index import build_index
     from lexstore.build.lsa import build_lsa
     from lexstore.build.paraphrases import build_paraphrases
+    from lexstore.build.passages import build_passages
     from lexstore.build.patterns import build_patterns
     from lexstore.build.senses import build_senses
     from lexstore.build.space import build_space
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from lexstore.loaders.additions import load_additions
     from lexstore.loaders.corpus import load_corpus
     from lexstore.loaders.counts import load_counts
+    from lexstore.loaders.encoder import load_encoder
     from lexstore.loaders.features import load_features
     from lexstore.loaders.links import load_links
     from lexstore.loaders.omw import load_lemmas
@@ -111,6 +113,7 @@ class Loaders(Namespace):
         features = Bound(load_features)
         vectors = Bound(load_vectors)
         links = Bound(load_links)
+        encoder = Bound(load_encoder)
         wsd = Bound(load_wsd)
         paraphrases = Bound(load_paraphrases)
         patterns = Bound(load_patterns)
@@ -127,6 +130,7 @@ class Builders(Namespace):
             "index",
             "lsa",
             "paraphrases",
+            "passages",
             "patterns",
             "senses",
             "space",
@@ -138,6 +142,7 @@ class Builders(Namespace):
     if TYPE_CHECKING:
         counts = Bound(build_counts)
         index = Bound(build_index)
+        passages = Bound(build_passages)
         lsa = Bound(build_lsa)
         paraphrases = Bound(build_paraphrases)
         patterns = Bound(build_patterns)

@@ -20,6 +20,7 @@ from lexstore.base.languages import macrolanguages
 from lexstore.corpus import tokenizer
 from lexstore.corpus.stop_words import ENGLISH, SNOWBALL_NAMES
 from lexstore.corpus.stored import layout
+from lexstore.encoders import stored
 from lexstore.errors import Error, PermissionDenied
 from lexstore.measures import MEASURES, clustering, references, relatedness, texts, walks, weights
 from lexstore.spaces import matching, relations
@@ -165,6 +166,7 @@ def render_scripts(pgvector: str | None = None) -> dict[str, str]:
         max_word_length=words.MAX_WORD_LENGTH,
         clustering=clustering,
         pgvector=pgvector,
+        encoder_zero=stored.ZERO,
         measure_named=MEASURES,
         texts=texts,
         polarity=polarity,

@@ -152,3 +152,13 @@ def _longest_paths(children: Array, parents: Array, size: int) -> Array:
 def _check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise LimitExceeded(f"The hierarchy is over {MAX_DEPTH} levels deep. Check its hypernyms.")
+
+
+def first_parents(catalog: Catalog, wordnet: Model) -> Array:
+    """Each synset's first hypernym, or itself if it has none, and then the root."""
+    hierarchy = catalog.load(read_hierarchy, wordnet)
+    is_parent, itself = hierarchy.distances == 1, np.arange(hierarchy.root + 1)
+    children, firsts = np.unique(hierarchy.ancestors.owners()[is_parent], return_index=True)
+    parents = itself.copy()
+    parents[children] = hierarchy.ancestors.values[is_parent][firsts]
+    return np.where(parents == hierarchy.root, itself, parents)

@@ -1,7 +1,7 @@
 """The senses that a text's targets may have, with all that several kinds of evidence share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,7 @@ class Candidates:
     choices: Ragged  # a row of senses for each target
     # The wordnet's frequencies may have been counted in the very text that is learnt from.
     held_out_counts: Array | int = 0
+    encoded: Mapping[str, Array] = field(default_factory=dict)  # an encoder's evidence, by name
 
     @property
     def wordnet(self) -> Model:

@@ -11,6 +11,7 @@ import numpy as np
 
 from lexstore.base import progress
 from lexstore.base.arrays import Floats, Ragged
+from lexstore.encoders.stored import StoredEncoder
 from lexstore.errors import InvalidOption, LimitExceeded, check_choice
 from lexstore.parameters import ModelRef
 from lexstore.scoring.query import Rows
@@ -19,6 +20,7 @@ from lexstore.storage.catalog import Catalog
 
 from . import confidence
 from .candidates import Candidates
+from .encoded import EncodedSenses, read_uses
 from .inventory import Description, Inventory
 from .knowledge import Knowledge, read_knowledge, trained_model
 from .overlap import Signatures, as_matrix, as_rows, overlaps
@@ -26,12 +28,13 @@ from .ranker import exponentiated, score_candidates
 from .reading import read_text
 from .tagging import Annotator
 from .text import Target, Text
-from .weights import UNTRAINED
+from .weights import UNTRAINED, with_an_encoder
 from .yarowsky import apply_rules
 
 MAX_TEXT_LENGTH = 50_000_000
 _TOKENS_AT_ONCE = 30_000
 _LEAST_CHANCE = 0.02
+_KINDS = ("wsd", "wordnet", "lemmas", "encoder")
 
 
 class RunnerUp(NamedTuple):
@@ -72,18 +75,29 @@ class Disambiguator:
     ) -> None:
         self.method = method.lower()
         check_choice("method", self.method, METHODS)
-        named = catalog.find(model, "wsd", "wordnet", "lemmas") if model else None
+        listed = [catalog.find(each, *_KINDS) for each in str(model).split(",")] if model else []
+        named = next((each for each in listed if each.kind == "wsd"), listed[0] if listed else None)
         trained = None if knowledge else trained_model(catalog, self.method, named, lang)
-        anchor = trained or named
-        if anchor and anchor.kind == "wsd":
+        if (anchor := trained or named) and anchor.kind == "wsd":
+            if len(listed) > 1:
+                raise InvalidOption(
+                    f"{anchor.name} brings its own wordnet and encoder. Name it alone."
+                )
             # Its own wordnet and words, though a thesaurus among its parents may have others.
-            parents = map(catalog.find, anchor.parents)
-            model = ",".join(each.name for each in parents if each.kind in ("wordnet", "lemmas"))
-        request = find_request(catalog, Options("path", model, lang=lang))
+            listed = [each for each in map(catalog.find, anchor.parents) if each.kind in _KINDS]
+        request = find_request(
+            catalog, Options("walk", ",".join(map(str, listed)) or None, lang=lang)
+        )
         self._catalog, self._models = catalog, (request.wordnet, request.lexicon_a)
-        self.models = [each for each in (*self._models, trained) if each]
+        self._encoder = request.encoder if self.method == "combined" else None
+        self.models = [each for each in (*self._models, self._encoder, trained) if each]
+        self._trained_model = trained
         self.inventory = catalog.load(Inventory, *self._models)
         self.label = trained.name if trained else request.label
+        if request.encoder and not (self._encoder or trained):
+            self.label = ",".join(
+                each.name for each in request.named_models if each.kind != "encoder"
+            )
         self._sharpness = trained.details.get("sharpness", {}).get(self.method, 1) if trained else 1
         self._knowledge = (
             catalog.load(read_knowledge, trained, *self._models) if trained else knowledge
@@ -179,6 +193,14 @@ class Disambiguator:
         return self._knowledge
 
     @cached_property
+    def encoded(self) -> EncodedSenses | None:
+        if self._encoder is None:
+            return None
+        trained = self._trained_model
+        uses = self._catalog.load(read_uses, trained) if trained else None
+        return EncodedSenses(self._catalog.load(StoredEncoder, self._encoder), self.inventory, uses)
+
+    @cached_property
     def _signatures(self) -> Signatures:
         return self._catalog.load(Signatures, self._models[0])
 
@@ -266,8 +288,12 @@ class Disambiguator:
         return shares
 
     def _ranked(self, text: Text, choices: Ragged) -> Floats:
-        weights = self._knowledge.weights if self._knowledge else UNTRAINED
-        scores = score_candidates(Candidates(self.inventory, text, choices), weights)
+        candidates, encoded = Candidates(self.inventory, text, choices), self.encoded
+        if encoded:
+            candidates.encoded = encoded.evidence(text, choices, encoded.contexts(text))
+        untrained = with_an_encoder() if encoded else UNTRAINED
+        weights = self._knowledge.weights if self._knowledge else untrained
+        scores = score_candidates(candidates, weights)
         if self._knowledge and weights.table is None:  # its counts are all that it knows
             scores += np.log(self._mfs(text, choices))
         return exponentiated(scores, choices)

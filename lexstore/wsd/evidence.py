@@ -26,6 +26,12 @@ NEWEST: dict[str, str] = {}  # the key of each name's last version
 PRIORS = ("prior", "untagged", "rank", "synset_prior", "prior_if_brief", "rank_if_brief")
 
 
+# What `EncodedSenses` gives, where a query names an encoder. The last two need tagged text.
+ENCODED = tuple(
+    f"encoder_{name}" for name in ("window", "document", "meaning", "sense", "uses", "is_used")
+)
+
+
 def provider(name: str, version: int = 1) -> Callable[[Provider], Provider]:
     def register(provide: Provider) -> Provider:
         key = name if version == 1 else f"{name}@{version}"
@@ -39,7 +45,9 @@ def provider(name: str, version: int = 1) -> Callable[[Provider], Provider]:
 
 def gather(candidates: Candidates, keys: Iterable[str]) -> Floats:
     """A row for each candidate, and a column for each of these providers."""
-    return np.column_stack([PROVIDERS[key](candidates) for key in keys])
+    return np.column_stack(
+        [candidates.encoded[key] if key in ENCODED else PROVIDERS[key](candidates) for key in keys]
+    )
 
 
 @provider("prior")

@@ -10,6 +10,7 @@ from lexstore.base.arrays import Array, Floats
 from lexstore.kernels import compiled
 
 from .candidates import Candidates
+from .encoded import EncodedSenses, Uses
 from .inventory import Inventory
 from .ranker import (
     BAG_VALUE,
@@ -51,7 +52,22 @@ def examples_in(text: Text, inventory: Inventory) -> Examples:
 
 def train(text: Text, inventory: Inventory) -> Weights:
     """Learn what the context adds to the wordnet's evidence, whose own weights stay."""
-    candidates, is_right, usable = examples_in(text, inventory)
+    return Weights(UNTRAINED.evidence, _learnt_table(examples_in(text, inventory))[0])
+
+
+def train_with_an_encoder(
+    text: Text, inventory: Inventory, encoded: EncodedSenses
+) -> tuple[Array, Uses]:
+    """The table of `train`, and what the same text teaches an encoder."""
+    examples = examples_in(text, inventory)
+    targets = encoded.contexts(text).targets
+    table, evidence = _learnt_table(examples)
+    return table, encoded.learn(targets, examples.candidates.choices, examples.is_right, evidence)
+
+
+def _learnt_table(examples: Examples) -> tuple[Array, Floats]:
+    """With the scores that the wordnet's evidence gives."""
+    candidates, is_right, usable = examples
     with progress.task("Gathering evidence"):
         instances, evidence = instances_of(candidates), weigh_evidence(candidates, UNTRAINED)
     if len(usable) < _ENOUGH_TO_GENERALISE:
@@ -64,7 +80,7 @@ def train(text: Text, inventory: Inventory) -> Weights:
         for _ in range(_EPOCHS):
             epoch(draw.permutation(usable), instances, evidence, is_right, table, squares)
             advance(1)
-    return Weights(UNTRAINED.evidence, table)
+    return table, evidence
 
 
 def _step(

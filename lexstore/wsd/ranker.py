@@ -14,7 +14,7 @@ from lexstore.base.words import PARTS_OF_SPEECH
 from lexstore.corpus.tags import POS_OF_TAG
 from lexstore.kernels import compiled
 from lexstore.storage.catalog import Catalog, Model
-from lexstore.wordnet.hierarchy import read_hierarchy
+from lexstore.wordnet.hierarchy import first_parents
 
 from .candidates import Candidates
 from .evidence import gather
@@ -110,13 +110,8 @@ def instances_of(candidates: Candidates) -> Instances:
 
 def _sense_classes(catalog: Catalog, wordnet: Model, lexicon: Model) -> SenseClasses:
     inventory = catalog.load(Inventory, wordnet, lexicon)
-    hierarchy = catalog.load(read_hierarchy, wordnet)
-    is_parent, itself = hierarchy.distances == 1, np.arange(hierarchy.root + 1)
-    children, firsts = np.unique(hierarchy.ancestors.owners()[is_parent], return_index=True)
-    parents = itself.copy()
-    parents[children] = hierarchy.ancestors.values[is_parent][firsts]
-    parents = np.where(parents == hierarchy.root, itself, parents)
-    synsets = inventory.synsets.clip(max=hierarchy.root - 1)
+    parents = first_parents(catalog, wordnet)
+    synsets = inventory.synsets.clip(max=inventory.lexicon.size - 1)
     return SenseClasses(
         sense=mixed(0, np.arange(inventory.size)),
         synset=mixed(1, synsets),

@@ -11,11 +11,12 @@ from lexstore.errors import SchemaMismatch
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.storage.catalog.draft import Draft
 
-from .evidence import PRIORS, PROVIDERS
+from .evidence import ENCODED, PRIORS, PROVIDERS
 from .features import FEATURES_VERSION
 
 TABLE_BITS = 24
 UNTRAINED_FILE = Path(__file__).with_name("untrained.json")  # fitting/senses.py writes it
+ENCODED_FILE = Path(__file__).with_name("encoded.json")  # fitting/encoded_senses.py writes it
 _LEAST_WEIGHT = 0.012
 _WEIGHTS_A_ROW = 100_000
 
@@ -36,13 +37,24 @@ class Weights(NamedTuple):
 UNTRAINED = Weights(json.loads(UNTRAINED_FILE.read_text()))
 
 
+def with_an_encoder(table: Array | None = None) -> Weights:
+    """An encoder's evidence beside the wordnet's and a trained table, which then count for less."""
+    mixing = json.loads(ENCODED_FILE.read_text())["untrained" if table is None else "trained"]
+    scaled = {
+        key: np.multiply(row, mixing["priors" if key in PRIORS else "context"]).round(3).tolist()
+        for key, row in UNTRAINED.evidence.items()
+    }
+    evidence = scaled | {key: mixing[key] for key in ENCODED if key in mixing}
+    return Weights(evidence, None if table is None else table * np.float32(mixing["table"]))
+
+
 def read_weights(catalog: Catalog, model: Model) -> Weights:
     """A model uses the evidence that it was trained with, and none that came later."""
     evidence = model.details.get("evidence", {})
-    if (
-        model.details.get("feature_version", "1") != FEATURES_VERSION
-        or evidence.keys() - PROVIDERS.keys()
-    ):
+    if model.details.get("feature_version", "1") != FEATURES_VERSION or evidence.keys() - {
+        *PROVIDERS,
+        *ENCODED,
+    }:
         raise SchemaMismatch(
             f"Model {model.name} was trained by lexstore {model.release}, on evidence that this "
             "release lacks. Upgrade lexstore, train it again, or name a wordnet as the model."

@@ -27,12 +27,16 @@ DEFAULT_GIGABYTES = 8
 _ALIGNMENT = 64
 
 
+def cache_folder() -> Path:
+    root = os.environ.get("LEXSTORE_CACHE") or platformdirs.user_cache_dir("lexstore")
+    return Path(root).expanduser()
+
+
 class ArrayCache:
     """The files of one store and role. Trouble with the disk only makes it miss."""
 
     def __init__(self, url: str) -> None:
-        root = os.environ.get("LEXSTORE_CACHE") or platformdirs.user_cache_dir("lexstore")
-        self._root = Path(root).expanduser() / "arrays"
+        self._root = cache_folder() / "arrays"
         self._store = _digest(settings.describe(url))
         size = os.environ.get("LEXSTORE_CACHE_GB") or DEFAULT_GIGABYTES
         try:

@@ -11,6 +11,7 @@ import numpy as np
 from lexstore.base.arrays import Floats, Ragged
 from lexstore.base.on_arrays import on_arrays
 from lexstore.base.words import normalize
+from lexstore.encoders.stored import StoredEncoder
 from lexstore.measures import find_measure
 from lexstore.measures.walks import BLENDS, CANDIDATES_A_NEIGHBOR, LEAST_CANDIDATES, WalkPair
 from lexstore.scoring.request import Request, cosine_requests
@@ -19,6 +20,7 @@ from lexstore.scoring.scorer import Scorer
 from lexstore.scoring.terms import text_of
 from lexstore.storage.catalog import Catalog
 
+from .meanings import Meanings, Side, is_new_text
 from .profiles import Origin, Origins, Walker
 
 _PAIRS_AT_ONCE = 5000
@@ -39,6 +41,9 @@ class WalkScorer(Scorer):
         self._is_blend = request.engine is BLENDS
         by_path = replace(request, measure=find_measure("path"), others=())
         self._path = self._helper(by_path) if self._is_blend else None
+        self._meanings = request.encoder and Meanings(
+            catalog.load(StoredEncoder, request.encoder), request.exact
+        )
         self._vectors = list(map(self._helper, cosine_requests(catalog, request)))
 
     def similarities(self, a: Sequence[Any], b: Sequence[Any]) -> Floats:
@@ -81,18 +86,32 @@ class WalkScorer(Scorer):
         cosines = np.array([each.similarities(a, b) for each in self._vectors]).reshape(-1, len(a))
         with np.errstate(invalid="ignore"):
             cosine = np.nansum(cosines, 0) / np.sum(~np.isnan(cosines), 0)
-        scores: Floats = self._formula(WalkPair(related, aligned, path, cosine))  # type: ignore[arg-type]
+        meaning = self._meanings.cosines(*self._sides(a, b)) if self._meanings else np.nan
+        scores: Floats = self._formula(WalkPair(related, aligned, path, cosine, meaning))  # type: ignore[arg-type]
         return scores
+
+    def _sides(self, a: Sequence[Any], b: Sequence[Any]) -> tuple[Side, Side]:
+        def side(terms: Sequence[Any], origins: Origins, pos: str | None) -> Side:
+            numbers: dict[str | None, int] = {}
+            rows = np.array([numbers.setdefault(term, len(numbers)) for term in terms])
+            starts = [self._origin(origins, pos, term) for term in numbers]
+            return Side(origins.lexicon, pos, list(numbers), starts, rows)
+
+        return side(a, self._a, self.request.pos_a), side(b, self._b, self.request.pos_b)
 
     def _candidates(self, text: str, k: int, names: bool) -> list[str]:
         request, ours, theirs = self.request, self._a.lexicon, self._b.lexicon
         most = LEAST_CANDIDATES + CANDIDATES_A_NEIGHBOR * k
-        if not (origin := self._origin_a(text)):
+        if origin := self._origin_a(text):
+            _, synsets, values = self._walker.profiles([origin])
+            ranked = synsets[np.lexsort((synsets, -values[:, int(self._is_blend)]))]
+        elif self._meanings and is_new_text(text) and self._meanings.can_encode():
+            encoder = self._meanings.encoder
+            ranked = np.argsort(-encoder.glosses.cosines(encoder.encode([text], "gloss")[0]))
+        else:
             found = (near.word for each in self._vectors for near in each.nearest(text, most))
             return list(dict.fromkeys(found))
-        _, synsets, values = self._walker.profiles([origin])
         pos = theirs.synset_column("pos")
-        ranked = synsets[np.lexsort((synsets, -values[:, int(self._is_blend)]))]
         if not (names or ours.is_name(text, request.pos_a, request.exact)):
             ranked = ranked[~ours.is_individual[ranked]]
         chosen = [each for each in ranked.tolist() if request.pos_b in (None, pos[each])][:most]

@@ -1,0 +1,1 @@
+"""Sentence encoders: their files, the network that runs them, and the vectors that they gave."""
