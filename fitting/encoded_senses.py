@@ -1,6 +1,6 @@
 """Fits how `combined` mixes an encoder's evidence with the rest, and writes encoded.json.
 
-python fitting/encoded_senses.py SEMCOR DEVELOPMENT_XML ENCODER...
+python fitting/encoded_senses.py nltk:semcor DEVELOPMENT_XML ENCODER...
 
 One set of weights serves all the encoders that are named. They are the likeliest on every fourth
 text of SemCor, and the trained ones use a model of the other texts. WordNet's counts and its order
@@ -92,11 +92,11 @@ def fitted(held_out: list[Facts], development: list[Facts]) -> dict[str, list[fl
     return {name: row[0] if name == "table" else row for name, row in rows.items()}
 
 
-def main(semcor: Path, development: Path, *encoders: str) -> None:
+def main(semcor: str, development: Path, *encoders: str) -> None:
     catalog = lexstore.connect().catalog
     untrained = [Disambiguator(catalog, model=name) for name in encoders]
 
-    def tagged(path: Path) -> Text:
+    def tagged(path: Path | str) -> Text:
         text = read_text(path, untrained[0].annotator, answers=True)
         return text.with_targets(target for target in text.targets if target.answers)
 
@@ -125,4 +125,4 @@ def main(semcor: Path, development: Path, *encoders: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 4:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])
+    main(sys.argv[1], Path(sys.argv[2]), *sys.argv[3:])

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from scipy.sparse import csr_array
 
+from lexstore.applications.texts import oddness
+from lexstore.applications.texts.proofreading import Spellings
 from lexstore.base import progress
 from lexstore.base.arrays import Array, Ragged
 from lexstore.encoders import files, projection
@@ -56,11 +58,19 @@ def load_encoder(
 def _encode(draft: Draft, network: "Network", lexicon: Lexicon) -> None:
     defined, used = encoded_texts.glosses(lexicon), encoded_texts.examples(lexicon)
     words = encoded_texts.spellings(lexicon)
-    size = sum(map(network.cost, (defined.texts, used.texts, words)))
+    spellings = lexicon.catalog.load(Spellings, lexicon.wordnet)
+    spoilt = oddness.planted(
+        used.texts, lambda word: spellings.variations(word) if word in spellings.frequencies else ()
+    )
+    size = sum(map(network.cost, (defined.texts, used.texts, words, spoilt.texts)))
     with progress.estimated(f"Encoding {lexicon.model.name}", size) as advance:
         glosses, lemmas = network.read(defined.texts, defined.spans, advance)
         sentences, contexts = network.read(used.texts, used.spans, advance)
         alone = network.read(words, advance=advance).pooled
+        suspects = network.read(spoilt.texts, spoilt.spans, advance).spans
+    if spoilt.texts:
+        weights, draft.details["oddness"] = oddness.learn(suspects, spoilt.is_error)
+        write_matrices(draft, oddness=weights)
     has_examples = len(contexts) >= _ENOUGH_EXAMPLES
     means = {
         "mean_gloss": glosses.mean(axis=0),

@@ -26,7 +26,7 @@ def build_senses(
     source: CorpusName = None,
     filter: Filter = None,
     method: Annotated[str, f"One of {', '.join(METHOD_NAMES)}."] = "combined",
-    model: Annotated[ModelRef | None, "A wsd model, or a wordnet to use no trained one."] = None,
+    model: Annotated[ModelRef | None, "A wsd model, an encoder, or a wordnet for neither."] = None,
     lang: Lang = None,
     replace: Replace = False,
 ) -> Model:

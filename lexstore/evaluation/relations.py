@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lexstore.applications.relations.placement import vote, voters
+from lexstore.applications.relations.placement import source_of_neighbors, vote, voters
 from lexstore.base import progress
 from lexstore.errors import InvalidOption
 from lexstore.parameters import (
@@ -76,12 +76,11 @@ def evaluate_placement(
     words: Annotated[int, "How many to hide."] = 500,
 ) -> list[Placement]:
     """Hide known nouns, with their synsets, and count how often `place` finds their hypernyms."""
-    chosen, lexicon = (
-        store.catalog.find(model, "space", "thesaurus", "vectors"),
-        open_wordnet(store, wordnet),
-    )
+    chosen, lexicon = source_of_neighbors(store, model), open_wordnet(store, wordnet)
+    # An encoder has no frequencies, so it is tried on the default space's words.
+    counted = source_of_neighbors(store, None) if chosen.kind == "encoder" else chosen
     vocabulary, nouns = (
-        store.catalog.load(Words, space_of(store.catalog, chosen)),
+        store.catalog.load(Words, space_of(store.catalog, counted)),
         set(lexicon.words("n")),
     )
     entries = zip(vocabulary.normalized, vocabulary.pos, strict=True)

@@ -26,7 +26,7 @@ from lexstore.wordnet.navigation import Wordnet, open_wordnet
 
 _COPIED_SENTENCES = 8
 _DROPPED_SHARE = 0.1
-_WORDS_AN_ERROR = 200
+WORDS_AN_ERROR = 200
 
 
 class Retrieval(NamedTuple):
@@ -146,7 +146,7 @@ def evaluate_proofreading(
 
 
 def plant_errors(
-    text: str, spellings: proofreading.Spellings
+    text: str, spellings: proofreading.Spellings, spacing: int = WORDS_AN_ERROR
 ) -> tuple[str, set[tuple[int, str, str]]]:
     """The text with errors, and the line, the wrong word and the right word of each."""
     draw, lines, errors, since = random.Random(0), [], set(), 0
@@ -154,7 +154,7 @@ def plant_errors(
         words = line.split(" ")
         for place, word in enumerate(words):
             since += 1
-            is_usable = since >= _WORDS_AN_ERROR and word in spellings.frequencies
+            is_usable = since >= spacing and word in spellings.frequencies
             if is_usable and (variations := spellings.variations(word)):
                 words[place], since = draw.choice(variations), 0
                 errors.add((number, words[place], word))

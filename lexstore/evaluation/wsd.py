@@ -67,7 +67,7 @@ def evaluate_wsd(
         Sequence[File] | File, "All-words XML with its keys, SemCor, or a lexical sample."
     ],
     methods: Annotated[Sequence[str], "A method; repeat for more. Else combined, or bayes."] = (),
-    model: Annotated[ModelRef | None, "A wsd model, or a wordnet to use no trained one."] = None,
+    model: Annotated[ModelRef | None, "A wsd model, an encoder, or a wordnet for neither."] = None,
     *,
     folds: Annotated[
         int | None, "Cross-validate. Else 10 for a corpus with its own labels."

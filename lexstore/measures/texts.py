@@ -4,7 +4,7 @@ Each word takes its best match in the other text (Mihalcea et al. 2006), and the
 weighted mean of the matches of both texts' words.
 """
 
-from .operators import Number, is_defined, ln, maximum, power, ratio, where
+from .operators import Number, is_defined, ln, maximum, minimum, power, ratio, where
 from .registry import MEASURES
 
 CHANCE_SCORE = 0.1  # what unrelated words get, which counts as no match
@@ -19,6 +19,7 @@ LEAST_PREFIX, PREFIX_SHARE = (
 # texts that are otherwise the same: a "not" in texts that differ anyway seldom denies anything.
 OPPOSED_SHARE, CONTRADICTION_POWER = 0.5, 4
 
+ALIGNMENT_SHARE = 0.25  # beside an encoder's cosine, where one reads the whole texts
 NUMBER_PATTERN = "[0-9][0-9.,:/]*"
 TIE_SCALE = 1e6  # labels whose scores agree to this precision tie, and the first wins
 MOST_WORD_PAIRS = 25_000_000  # of two texts
@@ -52,4 +53,12 @@ def text_score(plain: Number, opposed: Number, words: Number) -> Number:
         power(plain, 1 + ratio(SHORTNESS, words))
         - (plain - opposed) * power(plain, CONTRADICTION_POWER),
         0,
+    )
+
+
+def with_encoder(aligned: Number, cosine: Number) -> Number:
+    """Texts with no content word have only their cosine."""
+    whole = minimum(maximum(cosine, 0), 1)
+    return where(
+        is_defined(aligned), ALIGNMENT_SHARE * aligned + (1 - ALIGNMENT_SHARE) * whole, whole
     )

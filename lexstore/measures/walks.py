@@ -22,13 +22,9 @@ STEP_WEIGHTS = (0.25, 1.0, 3.0, 9.0)  # of where the walk is at its start, and a
 TAG_SMOOTHING, TAG_POWER, NOUN_WEIGHT = 0.5, 0.7, 2.0  # of a word's senses, where its walk starts
 VISIT_POWER = 0.42
 PATH_SHARE, VECTOR_SHARE, ANTONYM_PENALTY, VECTORS_ALONE = 0.15, 0.25, 0.25, 0.8  # in a blend
-# With an encoder, as `fitting/encoded_words.py` finds. The last is for a term with no senses.
-WALK_MEANING_SHARE, BLEND_MEANING_SHARE, MEANING_ANTONYM_PENALTY, MEANING_ALONE = (
-    0.75,
-    0.55,
-    0.2,
-    0.9,
-)
+# With an encoder. `fitting/encoded_words.py` tries the first three.
+WALK_MEANING_SHARE, BLEND_MEANING_SHARE, MEANING_ANTONYM_PENALTY = 0.6, 0.4, 0.2
+MEANING_ALONE = 0.9  # for a term that the wordnet lacks
 LEAST_FLOW = 1.5e-4  # a step that carries less of the walk is not taken
 STORED_WALKS = 14_000  # of a wordnet's commonest words, for SQL
 # `nearest` scores only the synsets that the query's walk visits most.

@@ -171,7 +171,9 @@ def typed_neighbors(
 def suggest_hypernyms(
     store: Session,
     word: Annotated[str, "A word that the wordnet lacks."],
-    model: NeighborSource = None,
+    model: Annotated[
+        ModelRef | None, "A thesaurus, space, vectors or an encoder. Else the default."
+    ] = None,
     wordnet: Annotated[ModelRef | None, "Else the default."] = None,
     pos: Annotated[str, "n or v."] = "n",
     k: K = 5,
@@ -182,7 +184,7 @@ def suggest_hypernyms(
     """Where in a wordnet a word may belong, going by its neighbours in a model."""
     from lexstore.applications.relations import placement
 
-    name = store.catalog.find(model, "space", "thesaurus", "vectors").name
+    name = placement.source_of_neighbors(store, model).name
     if additions:
         proposals = placement.proposals(store, members_of(word), name, wordnet, pos, as_count(k))
         return Rows(placement.Proposal, proposals)

@@ -166,7 +166,7 @@ def _analysed(scorer: "WordScorer", texts: list[Any]) -> "Analysis":
     analysis = scorer.analysis(texts)
     own = {"measure": scorer.measure, "model": scorer.model, "lang": scorer.lang}
     scores = (scorer.store.similarity(word, word, **own) for word in analysis.spellings[:200])  # type: ignore[arg-type]
-    if analysis.spellings and all(score is None for score in scores):
+    if analysis.spellings and analysis.vectors is None and all(score is None for score in scores):
         say(
             f"{scorer.request().label} has no word of these texts. For another language, give lang."
         )

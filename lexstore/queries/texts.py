@@ -40,7 +40,7 @@ def disambiguate(
     store: Session,
     text: Annotated[str | Path, "Any corpus, all-words XML or a lexical sample.", Use.PASSAGE],
     method: Annotated[str, f"One of {', '.join(METHOD_NAMES)}."] = "combined",
-    model: Annotated[ModelRef | None, "A wsd model, or a wordnet to use no trained one."] = None,
+    model: Annotated[ModelRef | None, "A wsd model, an encoder, or a wordnet for neither."] = None,
     lang: Lang = None,
     encoding: Encoding = "utf-8",
     format: Format = None,

@@ -3,7 +3,7 @@
 `pycon` and `console` blocks must print what they show, with `...` for anything. `python`, `sql`
 and `sh` blocks must succeed. The files that they name are the small ones in `examples/`. A comment
 just above a block changes this: `<!-- full data -->` where the output shown comes from a real data
-set, so is not compared; `<!-- needs gensim -->`; and `<!-- not run: why -->`.
+set, so is not compared; `<!-- needs MODULE -->`; and `<!-- not run: why -->`.
 """
 
 import doctest
@@ -35,7 +35,7 @@ def examples(page):
         for note, language, text in blocks
         if language in RUNNABLE
         and not note.startswith("not run")
-        and (note != "needs gensim" or find_spec("gensim"))
+        and (not note.startswith("needs ") or find_spec(note.removeprefix("needs ")))
     ]
 
 

@@ -4,10 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from lexstore.base.words import normalize
+from lexstore.encoders.stored import StoredEncoder
 from lexstore.errors import InvalidOption
 from lexstore.parameters import ModelRef
 from lexstore.scoring.results import Neighbor
 from lexstore.scoring.session import Session
+from lexstore.storage.catalog import Model
 from lexstore.wordnet.navigation import Synset, Wordnet, open_wordnet
 
 _VOTERS = 20
@@ -53,11 +58,27 @@ def suggest_hypernyms(
         raise InvalidOption("Only nouns and verbs have hypernyms.")
     if k < 0:
         raise InvalidOption("k cannot be negative.")
+    if wordnet is None and source_of_neighbors(store, model).kind == "encoder":
+        wordnet = model
     return vote(open_wordnet(store, wordnet), voters(store, word, model, pos), pos)[:k]
 
 
+def source_of_neighbors(store: Session, model: ModelRef | None) -> Model:
+    """An encoder serves only if it is named."""
+    return store.catalog.find(model, "space", "thesaurus", "vectors", *["encoder"] * bool(model))
+
+
+def _encoded_voters(encoder: StoredEncoder, word: str) -> list[Neighbor]:
+    cosines = encoder.words.cosines(encoder.encode([word], "word")[0])
+    closest = np.argsort(-cosines)[: _VOTERS + 1].tolist()
+    found = (Neighbor(encoder.spellings[row], float(cosines[row])) for row in closest)
+    return [each for each in found if each.word != normalize(word)][:_VOTERS]
+
+
 def voters(store: Session, word: str, model: ModelRef | None, pos: str) -> list[Neighbor]:
-    chosen = store.catalog.find(model, "space", "thesaurus", "vectors")
+    chosen = source_of_neighbors(store, model)
+    if chosen.kind == "encoder":
+        return _encoded_voters(store.catalog.load(StoredEncoder, chosen), word)
     measure = chosen.options.get("measure", "cosine")
     return store.nearest(word, measure, chosen.name, pos if chosen.has_pos else None, k=_VOTERS)
 

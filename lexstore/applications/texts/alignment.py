@@ -13,6 +13,7 @@ from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.base.on_arrays import on_arrays
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tokenizer import is_word
+from lexstore.encoders.stored import StoredEncoder, blocks
 from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.measures import Measure
 from lexstore.measures import texts as formulas
@@ -49,6 +50,7 @@ class Analysis(NamedTuple):
     spellings: list[str]
     units: Units
     texts: Ragged  # each text's units
+    vectors: Array | None = None  # of each whole text, where an encoder is named
 
 
 class WordScorer(NamedTuple):
@@ -98,7 +100,18 @@ class WordScorer(NamedTuple):
             antonyms=np.array(list(antonyms), np.int64),
         )
         by_text = Ragged.grouped(np.array(owners, np.int64), np.arange(len(rows)), len(passages))
-        return Analysis(list(numbers), units, by_text)
+        return Analysis(list(numbers), units, by_text, self.vectors(passages))
+
+    def vectors(self, texts: Sequence[str | None]) -> Array | None:
+        """By the encoder that the request names, if any. A blank text's is NaN."""
+        if (encoder := self.request().encoder) is None:
+            return None
+        filled = {n: text for n, text in enumerate(texts) if text and any(map(str.isalnum, text))}
+        vectors = np.full((len(texts), encoder.details["dimensions"]), np.nan, np.float32)
+        vectors[list(filled)] = self.store.catalog.load(StoredEncoder, encoder).encode(
+            [*filled.values()]
+        )
+        return vectors
 
     @property
     def _options(self) -> list[Any]:
@@ -136,11 +149,17 @@ def alignments(scorer: WordScorer, analysis: Analysis, a: Array, b: Array) -> Fl
             scores[batch] = _aligned(scorer, analysis, a[batch], b[batch])
             if advance:
                 advance(1)
-    return scores
+    if (vectors := analysis.vectors) is None:
+        return scores
+    cosines = np.empty(len(a))
+    for block in blocks(len(a)):
+        cosines[block] = np.einsum("ij,ij->i", vectors[a[block]], vectors[b[block]])
+    mixed: Floats = on_arrays(formulas.with_encoder)(scores, cosines).round(6)
+    return mixed
 
 
 def _aligned(scorer: WordScorer, analysis: Analysis, a: Array, b: Array) -> Floats:
-    spellings, units, texts = analysis
+    spellings, units, texts, _ = analysis
     left, right = texts.take(a), texts.take(b)
     cells = right.positions(left.owners())
     places = cells.owners(), cells.values

@@ -6,7 +6,7 @@ fit is how seldom two words drawn by chance score as high as the word's best tie
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -19,6 +19,7 @@ from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.base.words import normalize
 from lexstore.corpus.documents import sentences_in
 from lexstore.corpus.stop_words import ENGLISH
+from lexstore.encoders.stored import StoredEncoder
 from lexstore.errors import InvalidOption
 from lexstore.files.sources import open_source
 from lexstore.measures import find_measure
@@ -27,6 +28,7 @@ from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Catalog, Model
 from lexstore.wordnet.lexicon import Lexicon
 
+from . import oddness
 from .alignment import WordScorer
 from .options import PROOFREADING_MEASURE, PROOFREADING_THRESHOLD
 
@@ -36,6 +38,7 @@ _TIES, _FREQUENCY_WEIGHT = 3, 0.5  # chosen, with the threshold, on Reuters
 _CHANCE_WORDS, _CHANCE_PAIRS = 2000, 50_000
 _SUSPECTS_AT_ONCE = 5000
 _LEAST_KNOWN_SHARE = 0.5
+_CHARACTERS_AROUND = 200
 
 
 class Flag(NamedTuple):
@@ -51,6 +54,26 @@ class _Word(NamedTuple):
     form: str
     normalized: str
     offset: int
+    sentence: tuple[int, int]  # where that starts and ends
+
+    def in_sentence(self, text: str) -> oddness.Suspect:
+        """A long sentence is cut, so that the word is within the encoder's reach."""
+        (first, last), end = self.sentence, self.offset + len(self.form)
+        if last - first > 2 * _CHARACTERS_AROUND:
+            first = max(first, self.offset - _CHARACTERS_AROUND)
+            last = min(last, end + _CHARACTERS_AROUND)
+        return oddness.Suspect(text[first : self.offset], self.form, text[end:last])
+
+
+class Weighed(NamedTuple):
+    """Some suspects, whose variations are `[starts[i]:starts[i + 1]]` of each list after that."""
+
+    suspects: list[_Word]
+    starts: Array
+    variations: list[str]
+    ties: list[str]  # the word nearby that each goes with best
+    gains: Floats  # how many powers of ten likelier its ties make it than the typed word
+    facts: oddness.Facts | None = None  # where an encoder is named
 
 
 def _is_checked(normalized: str) -> bool:
@@ -110,6 +133,20 @@ class Proofreader:
         self._by_chance = np.sort(self._closeness(common, *pairs))
 
     def flags(self, text: str, threshold: float = PROOFREADING_THRESHOLD) -> list[Flag]:
+        line_starts, flags = [0, *(each.end() for each in re.finditer("\n", text))], []
+        for block in self.weighed(text):
+            strengths = block.gains if block.facts is None else oddness.strengths(block.facts)
+            for word, (first, stop) in zip(block.suspects, pairwise(block.starts), strict=True):
+                best = first + strengths[first:stop].argmax()
+                if (strength := float(strengths[best])) >= threshold:
+                    line = bisect_right(line_starts, word.offset)
+                    column = word.offset - line_starts[line - 1] + 1
+                    suggestion, evidence = block.variations[best], block.ties[best]
+                    flags.append(Flag(line, column, word.form, suggestion, evidence, strength))
+        return flags
+
+    def weighed(self, text: str) -> Iterator[Weighed]:
+        """The words that have variations, a block at a time."""
         found, variations = self._known_words(text), self.spellings.variations
         numbers: dict[str, int] = {}
 
@@ -123,29 +160,48 @@ class Proofreader:
             for place, word in enumerate(found)
             if word.form.islower() and variations(word.normalized)
         ]
-        line_starts, flags = [0, *(each.end() for each in re.finditer("\n", text))], []
         with progress.task("Proofreading", len(suspects)) as advance:
             for start in range(0, len(suspects), _SUSPECTS_AT_ONCE):
                 places = suspects[start : start + _SUSPECTS_AT_ONCE]
                 # Each suspect is read as it was typed, and then as each of its variations.
                 typed = (found[place].normalized for place in places)
                 readings = Ragged.of([numbered([w, *variations(w)]) for w in typed], np.int64)
-                words = list(numbers)
-                odds, ties = self._odds(words, tokens, np.array(places), readings)
-                for place, (first, stop) in zip(places, pairwise(readings.starts), strict=True):
-                    best = first + 1 + odds[first + 1 : stop].argmax()
-                    if (strength := float(odds[best] - odds[first])) >= threshold:
-                        word = found[place]
-                        line = bisect_right(line_starts, word.offset)
-                        column = word.offset - line_starts[line - 1] + 1
-                        suggestion, evidence = words[readings.values[best]], words[ties[best]]
-                        flags.append(Flag(line, column, word.form, suggestion, evidence, strength))
+                words, firsts = np.array(list(numbers), object), readings.starts[:-1]
+                odds, ties = self._odds(list(numbers), tokens, np.array(places), readings)
+                others = np.delete(np.arange(len(odds)), firsts)
+                block = Weighed(
+                    suspects=[found[place] for place in places],
+                    starts=readings.starts - np.arange(len(readings.starts)),
+                    variations=words[readings.values[others]].tolist(),
+                    ties=words[ties[others]].tolist(),
+                    gains=odds[others] - odds[firsts[readings.owners()[others]]],
+                )
+                yield block._replace(facts=self._encoded_facts(text, block))
                 advance(len(places))
-        return flags
+
+    def _encoded_facts(self, text: str, block: Weighed) -> oddness.Facts | None:
+        encoder = self._scorer.request().encoder
+        if encoder is None or "oddness" not in encoder.details:
+            return None
+        owners, frequencies = Ragged(block.starts, block.gains).owners(), self.spellings.frequencies
+        typed = np.array([frequencies.get(word.normalized, 1) for word in block.suspects])
+        return oddness.with_oddness(
+            self._scorer.store.catalog.load(StoredEncoder, encoder),
+            [word.in_sentence(text) for word in block.suspects],
+            owners,
+            block.variations,
+            block.gains,
+            commonness=np.log10([frequencies[each] for each in block.variations] / typed[owners]),
+        )
 
     def _known_words(self, text: str) -> list[_Word]:
         checked = [
-            _Word(form, normalized, offset or 0)
+            _Word(
+                form,
+                normalized,
+                offset or 0,
+                (sentence.offsets[0] or 0, (sentence.offsets[-1] or 0) + len(sentence.forms[-1])),
+            )
             for sentence in sentences_in(text)
             for form, offset in zip(sentence.forms, sentence.offsets, strict=True)
             if _is_checked(normalized := normalize(form))

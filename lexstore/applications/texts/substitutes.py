@@ -22,6 +22,7 @@ from lexstore.wsd.text import Target, Text
 
 # No data were at hand to fit these, so they are round numbers.
 _SHARE_OF_A_RELATIVE = 0.15  # a hypernym, or an adjective's head, against the synset itself
+_SENSE_SHARPNESS = 2  # so that a sense with many words does not outweigh a likelier one with few
 _FIT_SHARPNESS = 6
 _MOST_TRIED, _CHARACTERS_AROUND = 60, 200
 
@@ -44,9 +45,10 @@ def substitutes(
     target = _target(disambiguator, text, word, sentence)
     _, choices, shares = disambiguator.shares(text.with_targets([target]))
     offers: dict[str, dict[int, float]] = defaultdict(dict)
-    for sense, weight in _offers(disambiguator, choices.values, shares):
-        if inventory.lexicon.index.words[sense] != target.word:
-            offers[inventory.lexicon.index.words[sense]][sense] = weight
+    for sense, weight in _offers(disambiguator, choices.values, shares**_SENSE_SHARPNESS):
+        other = inventory.lexicon.index.words[sense]
+        if f" {target.word} " not in f" {other} ":  # as "bank building" would be for "bank"
+            offers[other][sense] = weight
     tried = sorted(offers.values(), key=lambda each: -sum(each.values()))[:_MOST_TRIED]
     senses = [max(each, key=each.__getitem__) for each in tried]
     lemmas = [inventory.lexicon.sense_column("lemma")[each].replace("_", " ") for each in senses]
@@ -78,7 +80,7 @@ def _target(disambiguator: Disambiguator, text: Text, word: str, sentence: str) 
         if inside := re.search(rf"\b{re.escape(word)}\b", sentence[start:end], re.IGNORECASE):
             span = (start or 0) + inside.start(), (start or 0) + inside.end()
             return Target(target.token, target.id, lemma, None, span)
-    raise InvalidOption(f'The sentence has no content word "{word}". Spell it as it is there.')
+    raise InvalidOption(f'The sentence has no content word "{word}".')
 
 
 def _offers(
