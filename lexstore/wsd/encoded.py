@@ -25,6 +25,7 @@ from .contexts import Contexts, read_contexts
 from .inventory import Inventory
 from .text import Text
 
+_SAME_USE_POWER = 6  # which leaves little of a cosine unless the uses are nearly the same
 _SHARE_KEPT = 0.5  # of what the examples taught, since other evidence now stands beside it
 
 
@@ -82,7 +83,8 @@ class EncodedSenses:
                 rows = np.searchsorted(uses.senses, senses).clip(max=len(uses.senses) - 1)
                 part["encoder_is_used"] = is_used = uses.senses[rows] == senses
                 own[is_used] = uses.vectors.take(rows[is_used])
-                part["encoder_uses"] = _products(contexts.targets[targets], own)
+                part["encoder_uses"] = cosines = _products(contexts.targets[targets], own)
+                part["encoder_same_use"] = is_used * cosines.clip(0) ** _SAME_USE_POWER
             parts.append(part)
         return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 

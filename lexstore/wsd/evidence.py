@@ -26,9 +26,10 @@ NEWEST: dict[str, str] = {}  # the key of each name's last version
 PRIORS = ("prior", "untagged", "rank", "synset_prior", "prior_if_brief", "rank_if_brief")
 
 
-# What `EncodedSenses` gives, where a query names an encoder. The last two need tagged text.
+# What `EncodedSenses` gives, where a query names an encoder. The last three need tagged text.
 ENCODED = tuple(
-    f"encoder_{name}" for name in ("window", "document", "meaning", "sense", "uses", "is_used")
+    f"encoder_{name}"
+    for name in ("window", "document", "meaning", "sense", "uses", "same_use", "is_used")
 )
 
 

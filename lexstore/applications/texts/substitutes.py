@@ -86,7 +86,7 @@ def _target(disambiguator: Disambiguator, text: Text, word: str, sentence: str) 
 def _offers(
     disambiguator: Disambiguator, senses: Array, shares: Array
 ) -> Iterator[tuple[int, float]]:
-    """Other senses of these senses' synsets and of those just above. A rare word counts for less."""
+    """The senses of their synsets and of those just above. A rare word counts for less."""
     inventory, wordnet = disambiguator.inventory, disambiguator.inventory.lexicon.wordnet
     parents = inventory.catalog.load(first_parents, wordnet)
     sources, targets, relations = (
