@@ -48,7 +48,9 @@ def load_encoder(
         from lexstore.encoders.network import Network
 
         network = Network(folder)
-        draft.sources = [{"file": draft.details.get("hub_name", folder.name), "sha256": sha256}]
+        size = sum(file.stat().st_size for file in files.weights_in(folder))
+        shown = draft.details.get("hub_name", folder.name)
+        draft.sources = [{"file": shown, "bytes": size, "sha256": sha256}]
         draft.details |= {"sha256": sha256, "dimensions": network.dimensions}
         _encode(draft, network, store.catalog.load(Lexicon, parent, parent))
         files.remember(folder, sha256)

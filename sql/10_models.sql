@@ -17,6 +17,10 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT string_agg(coalesce(name, 'a private model'), ', ' ORDER BY name)
         FROM unnest(ids) AS id LEFT JOIN lex_catalog.visible USING (id));
 
+CREATE OR REPLACE FUNCTION lex_catalog.a_model(kind text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN left(kind, 1) IN ('a', 'e', 'i', 'o') THEN 'an ' ELSE 'a ' END || kind || ' model';
+
 -- A reference is a name, or name@version.
 CREATE OR REPLACE FUNCTION lex_catalog.find_model(reference text) RETURNS lex_catalog.visible
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
@@ -123,8 +127,8 @@ BEGIN
     END IF;
     model := lex_catalog.find_model(reference);
     IF model.kind <> ALL (kinds) THEN
-        {{ fail("InvalidOption", '"%s" is a %s model, and this needs a %s model. Choose from: %s.',
-                "model.name", "model.kind", "kinds[1]", "lex_catalog.model_names(kinds[1])") }};
+        {{ fail("InvalidOption", '"%s" is %s, and this needs %s. Choose from: %s.',
+                "model.name", "lex_catalog.a_model(model.kind)", "lex_catalog.a_model(kinds[1])", "lex_catalog.model_names(kinds[1])") }};
     END IF;
     RETURN model;
 END $$;

@@ -228,8 +228,8 @@ BEGIN
             END IF;
             encoder := named.id;
         ELSIF NOT uses_wordnet OR named.kind NOT IN ('wordnet', 'counts') THEN
-            {{ fail("InvalidOption", '%s needs a %s model, and "%s" is a %s model. Choose from: %s.',
-                    "traits ->> 'name'", "traits ->> 'usual_kind'", "named.name", "named.kind",
+            {{ fail("InvalidOption", '%s needs a %s model, and "%s" is %s. Choose from: %s.',
+                    "traits ->> 'name'", "traits ->> 'usual_kind'", "named.name", "lex_catalog.a_model(named.kind)",
                     "lex_catalog.model_names(traits ->> 'usual_kind')") }};
         END IF;
         IF named.wordnet_id <> wordnet THEN

@@ -40,7 +40,7 @@ BEGIN
         WHERE id IN (SELECT unnest(own || lex_catalog.ancestors(own)) FROM unnest(ids) AS own) AND id IN (SELECT id FROM lex_catalog.visible)
     ), described AS (
         SELECT id, name, extract(year FROM created) AS year, format('%s@%s', name, left(version, 12)) AS pin,
-               format('A %s model, made with lexstore %s', kind, release) || coalesce(' from ' || files, '') AS note
+               format('A%s, made with lexstore %s', substr(lex_catalog.a_model(kind), 2), release) || coalesce(' from ' || files, '') AS note
         FROM used
     ), cited AS (
         SELECT 1 AS part, -id AS number, name::text AS subject, format('%s (%s). %s.', pin, year, note) AS reference,

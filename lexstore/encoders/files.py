@@ -35,12 +35,16 @@ def obtain(source: str | Path, revision: str | None = None) -> Path:
     return _download(source, revision)
 
 
+def weights_in(folder: Path) -> list[Path]:
+    if found := sorted(folder.glob("*.safetensors")):
+        return found
+    raise BadFile(folder, "has no .safetensors file, the only form of weights that is read")
+
+
 def hash_of_weights(folder: Path) -> str:
     """The SHA-256 of its one file of weights, or of several end to end."""
-    files, digest = sorted(folder.glob("*.safetensors")), hashlib.sha256()
-    if not files:
-        raise BadFile(folder, "has no .safetensors file. Weights of other formats can run code")
-    for file in files:
+    digest = hashlib.sha256()
+    for file in weights_in(folder):
         with file.open("rb") as weights:
             hashlib.file_digest(weights, lambda: digest)
     return digest.hexdigest()

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from textwrap import wrap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lexstore.base.arrays import Array, Ragged
 from lexstore.errors import DamagedModel
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 ZERO = 128  # the byte that stands for 0
 _ROWS_AT_ONCE = 4096
+_CHARACTERS_A_PIECE = 4  # of ordinary text, or a few more
 
 
 class Vectors(NamedTuple):
@@ -146,10 +149,17 @@ class StoredEncoder:
         return units(vectors - self.matrix(f"mean_{kind}", 1).T)
 
     def encode(self, texts: Sequence[str], kind: str | None = None) -> Array:
-        """New texts' vectors, as the encoder gives them or else centred."""
-        numbers: dict[str, int] = {}
-        rows = [numbers.setdefault(text, len(numbers)) for text in texts]
-        pooled = open_network(self.model).read(list(numbers)).pooled[rows]
+        """New texts' vectors, as the encoder gives them or else centred.
+
+        A text that is too long to read at once gets the mean of its parts.
+        """
+        network, numbers = open_network(self.model), dict[str, int]()
+        width = _CHARACTERS_A_PIECE * network.most_pieces
+        parts = [wrap(text, width) or [""] if len(text) > width else [text] for text in texts]
+        rows = Ragged.of([[numbers.setdefault(x, len(numbers)) for x in own] for own in parts], int)
+        lengths = np.array([len(part) + 1 for part in numbers], np.float32)[rows.values]
+        mixing = csr_array((lengths, rows.values, rows.starts), (len(texts), len(numbers)))
+        pooled = units(mixing @ network.read(list(numbers)).pooled)
         return self.centred(pooled, kind) if kind else pooled
 
     def _vectors(self, table: str, column: str, rows: int) -> Vectors:

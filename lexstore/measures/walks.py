@@ -24,7 +24,6 @@ VISIT_POWER = 0.42
 PATH_SHARE, VECTOR_SHARE, ANTONYM_PENALTY, VECTORS_ALONE = 0.15, 0.25, 0.25, 0.8  # in a blend
 # With an encoder. `fitting/encoded_words.py` tries the first three.
 WALK_MEANING_SHARE, BLEND_MEANING_SHARE, MEANING_ANTONYM_PENALTY = 0.6, 0.4, 0.2
-MEANING_ALONE = 0.9  # for a term that the wordnet lacks
 LEAST_FLOW = 1.5e-4  # a step that carries less of the walk is not taken
 STORED_WALKS = 14_000  # of a wordnet's commonest words, for SQL
 # `nearest` scores only the synsets that the query's walk visits most.
@@ -57,7 +56,7 @@ def walk(pair: WalkPair) -> Number:
     """Relatedness: the cosine between the places that two short random walks visit."""
     meaning = maximum(pair.meaning, 0)
     mixed = (1 - WALK_MEANING_SHARE) * sqrt(pair.related) + WALK_MEANING_SHARE * meaning
-    encoded = power(where(is_defined(pair.related), mixed, MEANING_ALONE * meaning), 2)
+    encoded = power(where(is_defined(pair.related), mixed, meaning), 2)
     return where(is_defined(pair.meaning), encoded, pair.related)
 
 
@@ -73,5 +72,5 @@ def blend(pair: WalkPair) -> Number:
     meaning = maximum(pair.meaning, 0)
     mixed = (1 - BLEND_MEANING_SHARE) * plain + BLEND_MEANING_SHARE * meaning
     encoded = maximum(mixed - MEANING_ANTONYM_PENALTY * opposed, 0)
-    either = where(is_defined(pair.aligned), encoded, MEANING_ALONE * meaning)
+    either = where(is_defined(pair.aligned), encoded, meaning)
     return where(is_defined(pair.meaning), either, plain)

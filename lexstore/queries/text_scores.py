@@ -152,14 +152,21 @@ def similar_pairs(
     phrases: Annotated[bool, "Score a word or phrase that the model lacks as a text."] = True,
 ) -> Rows[Cell]:
     """The pairs of terms that reach a threshold, closest first. Most pairs are never scored."""
+    listed, found = list(map(text_of, as_sequence(terms))), list[Cell]()
+    if phrases and store.request(measure, model, lang=lang).encoder:
+        from lexstore.applications.texts import alignment, encoded_pairs
+
+        scorer = alignment.WordScorer(store, measure, model, lang)
+        distinct = sorted(set(filter(None, listed)))
+        if lacked := encoded_pairs.lacked_terms(scorer, distinct, exact):
+            found += encoded_pairs.close_texts(scorer, distinct, lacked, threshold)
+            listed = [term for term in distinct if term not in lacked]
     rows = store.database.query(
         "SELECT * FROM lex.similar_pairs(%s::text[], %s, %s, %s, %s, %s, %s, %s)",
-        [
-            *(list(map(text_of, as_sequence(terms))), float(threshold), measure, model),
-            *(pos, lang, bool(exact), bool(phrases)),
-        ],
+        [listed, float(threshold), measure, model, pos, lang, bool(exact), bool(phrases)],
     )
-    return Rows(Cell, map(Cell._make, rows))
+    pairs = list(map(Cell._make, rows))
+    return Rows(Cell, sorted([*found, *pairs], key=lambda pair: -pair.score) if found else pairs)
 
 
 def _analysed(scorer: "WordScorer", texts: list[Any]) -> "Analysis":

@@ -8,6 +8,7 @@ import numpy as np
 from lexstore.base.arrays import Array, Ragged
 from lexstore.base.words import normalize
 from lexstore.encoders.readings import Spans
+from lexstore.storage.catalog import Catalog, Model
 
 from .hierarchy import first_parents
 from .lexicon import Lexicon
@@ -39,6 +40,10 @@ def glosses(lexicon: Lexicon) -> SenseTexts:
             + "".join(f" ({lemmas[sense]})" for sense in above)
         )
     return SenseTexts(texts, Spans.of(spans), np.array([s for row in members for s in row], int))
+
+
+def glosses_of(catalog: Catalog, wordnet: Model) -> list[str]:
+    return glosses(catalog.load(Lexicon, wordnet, wordnet)).texts
 
 
 def examples(lexicon: Lexicon) -> SenseTexts:

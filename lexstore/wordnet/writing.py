@@ -238,12 +238,16 @@ def _write_aliases(draft: Draft, contents: Contents, index: WordIndex) -> None:
     own = ((place, synset.source_id) for place, synset in numbered if contents.is_taxonomy)
     others = ((place, alias) for place, synset in numbered for alias in synset.aliases)
     for place, alias in chain(own, others):
-        is_label = not _DIGIT.search(alias) and normalize(alias) in index.first_sense
-        if not is_label and len(alias) <= MAX_WORD_LENGTH:
+        if len(alias) <= MAX_WORD_LENGTH:
             aliases.setdefault(alias_key(alias), (place, alias))
     if aliases:
         places, spellings = zip(*aliases.values(), strict=True)
-        draft.write("lex_wordnet.alias", key=list(aliases), synset_id=places, alias=spellings)
+        # An id with no key is listed, but a term that is spelled so means the label.
+        keys = [
+            key if _DIGIT.search(alias) or normalize(alias) not in index.first_sense else None
+            for key, alias in zip(aliases, spellings, strict=True)
+        ]
+        draft.write("lex_wordnet.alias", key=keys, synset_id=places, alias=spellings)
         draft.details["ids"] = len(aliases)
 
 

@@ -176,6 +176,7 @@ def test_search_and_synonyms(encoded, cli):
     assert "plumber.n.01" in cli(encoded, "search", "someone who mends pipes", "-k", 1)[1]
     found = encoded.synonyms("bright", "A bright student, she learns everything quickly.", k=2)
     assert "smart" in [each.word for each in found]
+    assert encoded.synonyms("zorb", "The zorb is fast.") == []
     with pytest.raises(InvalidOption, match="empty"):
         encoded.search("  ")
     with pytest.raises(InvalidOption, match="no content word"):
@@ -203,8 +204,36 @@ def test_texts_are_read_whole(encoded):
     assert encoded.overlaps(copies, model="mini")[0][:2] == ("text#1", "text#3")
 
 
+def test_the_end_of_a_long_text_counts(encoded):
+    start = "Thank you so much for your kind letter of last week. " * 40
+    ends = ["", "My violin has a broken string, and the bow is cracked. " * 10]
+    scores = encoded.text_matrix([start + end for end in ends], ["fiddle repairs"], model="mini")
+    assert scores[1] > scores[0] + 0.1
+
+
+def test_similar_pairs_of_texts_are_those_of_the_matrix(encoded):
+    texts = ["My wifi drops", "The internet keeps disconnecting", "iPhone", "telephone", "Hot soup"]
+    scores = encoded.text_matrix(texts, model="mini")
+    found = {
+        frozenset(row[:2]): row.score for row in encoded.similar_pairs(texts, 0.35, model="mini")
+    }
+    expected = {
+        frozenset((texts[x], texts[y])): scores[x, y]
+        for x, y in np.argwhere(scores >= 0.35)
+        if x < y
+    }
+    assert found == pytest.approx(expected, abs=0.01) and len(found) >= 2
+
+
+def test_a_taxonomys_label_is_read_with_its_synonyms(own_folder, store, cli):
+    assert store.text_similarity("shovel", "Spades", model="own") == pytest.approx(1, abs=1e-4)
+    status, output, _ = cli(store, "models", "own")
+    assert status == 0 and store.model("own").details["sha256"] in output
+
+
 def test_placing_and_proofreading(encoded):
     assert any("instrument" in each.synset for each in encoded.suggest_hypernyms("viola", "mini"))
+    assert encoded.suggest_hypernyms("", "mini") == []
     assert "oddness" in encoded.model("mini").details
     assert encoded.proofread("", model="mini") == []
     flags = encoded.proofread("They mate a cake, and we make tea.", model="mini", threshold=-99)

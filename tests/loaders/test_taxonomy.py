@@ -183,3 +183,13 @@ def test_the_phenotype_ontology_agrees_with_a_direct_computation(store):
     for scores in (sql_scores, memory_scores):
         np.testing.assert_allclose(scores(store, a, b, "res", "omim"), res, atol=1e-9)
         np.testing.assert_allclose(scores(store, a, b, "lin", "omim"), lin, atol=1e-9)
+
+
+def test_an_id_that_spells_a_label_is_listed_and_the_label_wins(store, tmp_path):
+    (tmp_path / "topics.csv").write_text(
+        "id,parent,label\ncards,,Cards\npin,cards,Lost\nlost,cards,Fee\n"
+    )
+    store.load.taxonomy("topics", tmp_path / "topics.csv")
+    listed = store.sql("SELECT id, synset FROM lex.concept_ids ORDER BY id")
+    assert listed == [("cards", "cards.n.01"), ("lost", "fee.n.01"), ("pin", "lost.n.01")]
+    assert store.lookup("lost")[0].synset == store.wordnet().synsets("lost")[0].name == "lost.n.01"

@@ -14,6 +14,7 @@ from lexstore.scoring.results import Neighbor
 from lexstore.scoring.session import Session
 from lexstore.storage.catalog import Model
 from lexstore.wordnet.navigation import Synset, Wordnet, open_wordnet
+from lexstore.wordnet.walks.meanings import is_new_text
 
 _VOTERS = 20
 _DECAY = 0.6  # of a vote, for each level above the neighbour's own hypernym
@@ -58,8 +59,10 @@ def suggest_hypernyms(
         raise InvalidOption("Only nouns and verbs have hypernyms.")
     if k < 0:
         raise InvalidOption("k cannot be negative.")
-    if wordnet is None and source_of_neighbors(store, model).kind == "encoder":
-        wordnet = model
+    if (chosen := source_of_neighbors(store, model)).kind == "encoder":
+        if wordnet and store.catalog.find(wordnet).id != chosen.wordnet_id:
+            raise InvalidOption(f"{chosen.name} is not of {wordnet}. Name an encoder that is.")
+        wordnet = chosen
     return vote(open_wordnet(store, wordnet), voters(store, word, model, pos), pos)[:k]
 
 
@@ -69,6 +72,8 @@ def source_of_neighbors(store: Session, model: ModelRef | None) -> Model:
 
 
 def _encoded_voters(encoder: StoredEncoder, word: str) -> list[Neighbor]:
+    if not is_new_text(word):
+        return []
     cosines = encoder.words.cosines(encoder.encode([word], "word")[0])
     closest = np.argsort(-cosines)[: _VOTERS + 1].tolist()
     found = (Neighbor(encoder.spellings[row], float(cosines[row])) for row in closest)

@@ -10,7 +10,7 @@ from lexstore.base import progress
 from lexstore.base.arrays import Array
 from lexstore.corpus.stored.layout import PIECE_SEPARATOR, TOKEN
 from lexstore.encoders.files import open_network
-from lexstore.encoders.stored import Vectors, stored_vectors
+from lexstore.encoders.stored import StoredEncoder, Vectors, stored_vectors
 from lexstore.errors import InvalidOption, LimitExceeded
 from lexstore.parameters import ModelRef
 from lexstore.scoring.query import Rows
@@ -71,7 +71,7 @@ def search(
 ) -> Rows[Passage]:
     source = catalog.find(corpus, "corpus")
     encoder, (firsts, lasts, vectors) = _passages_of(catalog, source, model)
-    scores = vectors.cosines(open_network(encoder).read([description]).pooled[0])
+    scores = vectors.cosines(catalog.load(StoredEncoder, encoder).encode([description])[0])
     given = {"corpus": source.id, "filter": filter, "separator": PIECE_SEPARATOR}
     is_picked = np.full(len(firsts), filter is None)
     for first, last in catalog.database.query(_PICKED, given) if filter is not None else ():

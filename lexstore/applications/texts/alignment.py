@@ -11,6 +11,7 @@ import numpy as np
 from lexstore.base import progress
 from lexstore.base.arrays import Array, Floats, Ragged
 from lexstore.base.on_arrays import on_arrays
+from lexstore.base.words import normalize
 from lexstore.corpus.stop_words import ENGLISH
 from lexstore.corpus.tokenizer import is_word
 from lexstore.encoders.stored import StoredEncoder, blocks
@@ -21,6 +22,9 @@ from lexstore.parameters import ModelRef
 from lexstore.scoring.request import Request
 from lexstore.scoring.session import Session
 from lexstore.scoring.terms import passage_of, text_of
+from lexstore.storage.catalog import Model
+from lexstore.wordnet.encoded_texts import glosses_of
+from lexstore.wordnet.lexicon import Lexicon
 
 from .polarity import NEGATED, are_opposed
 
@@ -107,11 +111,21 @@ class WordScorer(NamedTuple):
         if (encoder := self.request().encoder) is None:
             return None
         filled = {n: text for n, text in enumerate(texts) if text and any(map(str.isalnum, text))}
-        vectors = np.full((len(texts), encoder.details["dimensions"]), np.nan, np.float32)
-        vectors[list(filled)] = self.store.catalog.load(StoredEncoder, encoder).encode(
-            [*filled.values()]
-        )
+        stored = self.store.catalog.load(StoredEncoder, encoder)
+        if stored.wordnet.details.get("is_taxonomy"):
+            filled = {n: self._with_gloss(stored.wordnet, text) for n, text in filled.items()}
+        vectors = np.full((len(texts), stored.dimensions), np.nan, np.float32)
+        vectors[list(filled)] = stored.encode(list(filled.values()))
         return vectors
+
+    def _with_gloss(self, taxonomy: Model, text: str) -> str:
+        """A text that is just one concept's label is read with its synonyms and definition."""
+        catalog = self.store.catalog
+        lexicon = catalog.load(Lexicon, taxonomy, taxonomy)
+        senses = lexicon.index.own_senses(normalize(text))
+        if len(senses) != 1:
+            return text
+        return catalog.load(glosses_of, taxonomy)[lexicon.sense_synsets[senses[0]]]
 
     @property
     def _options(self) -> list[Any]:

@@ -43,6 +43,12 @@ def substitutes(
     disambiguator = Disambiguator(catalog, model=model, lang=lang)
     inventory, text = disambiguator.inventory, disambiguator.read(sentence)
     target = _target(disambiguator, text, word, sentence)
+    if target is None:
+
+        def explain() -> None:
+            raise UnknownWord(f'{inventory.lexicon.model.name} lacks "{word}".')
+
+        return Rows(Substitute, is_ranked=True, if_empty=explain)
     _, choices, shares = disambiguator.shares(text.with_targets([target]))
     offers: dict[str, dict[int, float]] = defaultdict(dict)
     for sense, weight in _offers(disambiguator, choices.values, shares**_SENSE_SHARPNESS):
@@ -66,20 +72,20 @@ def substitutes(
     return found
 
 
-def _target(disambiguator: Disambiguator, text: Text, word: str, sentence: str) -> Target:
-    """Its first use, as spelled or else in another form. Within a phrase, it is taken by itself."""
-    wanted, senses = normalize(word), disambiguator.inventory.senses
+def _target(disambiguator: Disambiguator, text: Text, word: str, sentence: str) -> Target | None:
+    """Its first use, as spelled or else in another form. None if the wordnet lacks it."""
+    wanted, lexicon = normalize(word), disambiguator.inventory.lexicon
     spelled = [each for each in text.targets if normalize(text.forms[each.token]) == wanted]
     for target in spelled or [each for each in text.targets if each.word == wanted]:
         return target
-    if not senses(wanted, None):
-        raise UnknownWord(f'{disambiguator.inventory.lexicon.model.name} lacks "{word}".')
-    lemma = disambiguator.inventory.lexicon.readings(wanted)[0].lemma
-    for target in text.targets:
-        start, end = target.span
-        if inside := re.search(rf"\b{re.escape(word)}\b", sentence[start:end], re.IGNORECASE):
-            span = (start or 0) + inside.start(), (start or 0) + inside.end()
-            return Target(target.token, target.id, lemma, None, span)
+    if not (readings := lexicon.readings(wanted)):
+        return None
+    # The tagger took it for a part of a phrase, or took its parts by themselves.
+    if typed := re.search(rf"\b{re.escape(word.strip())}\b", sentence, re.IGNORECASE):
+        for each in text.targets:
+            if (each.span[0] or 0) < typed.end() and (each.span[1] or 0) > typed.start():
+                lemma, pos, _ = next((x for x in readings if x.pos == each.pos), readings[0])
+                return Target(each.token, each.id, lemma, pos, typed.span())
     raise InvalidOption(f'The sentence has no content word "{word}".')
 
 
