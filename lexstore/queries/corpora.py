@@ -191,5 +191,5 @@ def suggest_hypernyms(
     return Rows(
         placement.Suggestion,
         placement.suggest_hypernyms(store, word, name, wordnet, pos, as_count(k)),
-        if_empty=lambda: store.require_known(word, "cosine", name),
+        if_empty=lambda: store.require_known(word, None, name),
     )
