@@ -97,7 +97,10 @@ def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub.errors import LocalEntryNotFoundError
 
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=_WANTED))
+        # One file is nearly all of a model, so one connection does.
+        return Path(
+            snapshot_download(name, revision=revision, allow_patterns=_WANTED, max_workers=1)
+        )
     except LocalEntryNotFoundError:
         cause = "the Hugging Face Hub cannot be reached, or does not offer it"
     except (OSError, ValueError) as error:
