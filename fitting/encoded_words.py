@@ -4,7 +4,8 @@ python fitting/encoded_words.py RATINGS_FOLDER ENCODER...
 
 The rating sets are those of `fitting/walks.py`, without the pairs of SimLex-999 and RG-65.
 WordSim's similar pairs are added for `blend`, since its other sets hardly punish words that merely
-go together. The constants in use are round values within noise of the best.
+go together. The constants in use are round values within 0.01 of the best. They lean to a smaller
+share for `blend`, which keeps a violinist from being the nearest thing to a violin.
 """
 
 import sys

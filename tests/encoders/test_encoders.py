@@ -176,6 +176,9 @@ def test_search_and_synonyms(encoded, cli):
     assert "plumber.n.01" in cli(encoded, "search", "someone who mends pipes", "-k", 1)[1]
     found = encoded.synonyms("bright", "A bright student, she learns everything quickly.", k=2)
     assert "smart" in [each.word for each in found]
+    # Two senses of "bank" are a kind of slope.
+    found = encoded.synonyms("bank", "Reeds grow on the muddy bank of the stream.", k=3)
+    assert "slope" in [each.word for each in found]
     assert encoded.synonyms("zorb", "The zorb is fast.") == []
     with pytest.raises(InvalidOption, match="empty"):
         encoded.search("  ")

@@ -54,7 +54,7 @@ def substitutes(
     for sense, weight in _offers(disambiguator, choices.values, shares**_SENSE_SHARPNESS):
         other = inventory.lexicon.index.words[sense]
         if f" {target.word} " not in f" {other} ":  # as "bank building" would be for "bank"
-            offers[other][sense] = weight
+            offers[other][sense] = offers[other].get(sense, 0) + weight
     tried = sorted(offers.values(), key=lambda each: -sum(each.values()))[:_MOST_TRIED]
     senses = [max(each, key=each.__getitem__) for each in tried]
     lemmas = [inventory.lexicon.sense_column("lemma")[each].replace("_", " ") for each in senses]
