@@ -24,8 +24,8 @@ _RIDGE = 0.01
 
 # `fitting/encoded_proofreading.py` finds these, in the order of `Facts`. Only the likeliest
 # variations are put in their sentences and read again.
-SCREENING = (2.06, -0.17, -0.87, 0.36)
-WEIGHTS, OFFSET = (1.4, -0.5, -0.87, 0.51, -0.81), 0.55
+SCREENING = (1.98, -0.17, -0.98, 0.38)
+WEIGHTS, OFFSET = (1.34, -0.49, -0.96, 0.52, -0.87), 0.72
 _SHARE_READ, _LEAST_READ = 0.05, 30
 
 
