@@ -203,8 +203,6 @@ def test_texts_are_read_whole(encoded):
     assert encoded.classify(texts, labels, model="mini")[0].label == labels[0]
     scores = encoded.text_matrix(texts, model="mini")
     assert scores.diagonal() == pytest.approx([1, 1, np.nan, np.nan, 1], abs=1e-4, nan_ok=True)
-    copies = ["The wifi drops hourly.", "Soup needs salt.", "My internet keeps disconnecting."]
-    assert encoded.overlaps(copies, model="mini")[0][:2] == ("text#1", "text#3")
 
 
 def test_the_end_of_a_long_text_counts(encoded):

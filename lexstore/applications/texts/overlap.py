@@ -4,7 +4,7 @@ Passages that share rare words or senses are the candidates, and only those are 
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -74,28 +74,15 @@ def aligned_candidates(
     counts = passages.counts
     features = hstack((counts, counts @ _senses(scorer, passages.words))).tocsr()
     a, b, _ = closest_passages(passages, features, max(_LEAST_CANDIDATES, 10 * k))
-    vectors = None
-    if scorer.request().encoder:
-        vectors = scorer.vectors(list(map(passages.text, range(len(passages.documents)))))
-        a, b = np.unique(np.hstack([[a, b], _closest_in_meaning(passages, vectors)]), axis=1)
     with progress.task("Aligning passages"):
-        units, rows = Units.of_words(idf_of(counts)), Ragged(counts.indptr, counts.indices)
-        scores = alignments(scorer, Analysis(list(passages.words), units, rows, vectors), a, b)
-    return a, b, np.nan_to_num(scores)
-
-
-def _closest_in_meaning(passages: Passages, vectors: Any) -> Array:
-    """Two rows: each passage with its closest in another document, the earlier first."""
-    vectors, documents = np.nan_to_num(vectors), passages.documents
-
-    def partners(first: int) -> Array:
-        block = slice(first, first + _PASSAGES_A_BLOCK)
-        is_own = documents[block, None] == documents
-        closest: Array = np.where(is_own, -np.inf, vectors[block] @ vectors.T).argmax(axis=1)
-        return closest
-
-    closest = np.concatenate(list(map(partners, range(0, len(vectors), _PASSAGES_A_BLOCK))))
-    return np.sort([np.arange(len(vectors)), closest], axis=0)
+        rows = Ragged(counts.indptr, counts.indices)
+        return (
+            a,
+            b,
+            alignments(
+                scorer, Analysis(list(passages.words), Units.of_words(idf_of(counts)), rows), a, b
+            ),
+        )
 
 
 def closest_passages(passages: Passages, counts: Matrix, most: int) -> tuple[Array, Array, Floats]:

@@ -17,6 +17,7 @@ from lexstore.wordnet.lexicon import Lexicon
 
 from .profiles import Origin
 
+_MAX_REMEMBERED = 40_000  # vectors of 3 to 6 kB
 _WORD, _NAME = re.compile(r"\w"), re.compile(r"[.#][nvars][.#][0-9]+$")
 
 
@@ -43,17 +44,17 @@ class Meanings:
     def __init__(self, encoder: StoredEncoder, exact: bool) -> None:
         self.encoder, self._exact = encoder, exact
         self._may_encode = can_encode()
+        self._remembered: dict[tuple[object, ...], Floats] = {}
 
     def cosines(self, a: Side, b: Side) -> Floats:
         """NaN where a term is missing, or is new and cannot be encoded here."""
-        x, y = self._vectors(a), self._vectors(b)
-        cosines: Floats = np.einsum("ij,ij->i", x[a.rows], y[b.rows])
         is_known = a.is_known[a.rows] & b.is_known[b.rows]
-        cosines[~is_known] = np.nan
-        new = np.flatnonzero(~is_known & a.is_usable[a.rows] & b.is_usable[b.rows])
-        if len(new) and self.can_encode():
-            x, y = self._with_new_text(a, x, new), self._with_new_text(b, y, new)
-            cosines[new] = np.einsum("ij,ij->i", x[a.rows[new]], y[b.rows[new]])
+        is_new = ~is_known & a.is_usable[a.rows] & b.is_usable[b.rows]
+        cosines = np.full(len(is_known), np.nan)
+        for pairs, reads_text in ((is_known, False), (is_new, True)):
+            if pairs.any() and (not reads_text or self.can_encode()):
+                x, y = (self._vectors(side, side.rows[pairs], reads_text) for side in (a, b))
+                cosines[pairs] = np.einsum("ij,ij->i", x, y)
         return cosines.clip(max=1)
 
     def can_encode(self) -> bool:
@@ -65,14 +66,36 @@ class Meanings:
             self._may_encode = False
             return False
 
-    def _vectors(self, side: Side) -> Floats:
-        synsets = Ragged.of([[synset for synset, _ in each] for each in side.origins], np.int64)
-        weights = [weight for origin in side.origins for _, weight in origin]
+    def _vectors(self, side: Side, rows: Array, reads_text: bool) -> Floats:
+        """Of these terms. A long batch comes in blocks, which mostly have the same ones."""
+        distinct, places = np.unique(rows, return_inverse=True)
+        keys = {n: (side.lexicon, side.pos, side.terms[n], reads_text) for n in distinct.tolist()}
+        if len(self._remembered) > _MAX_REMEMBERED:
+            self._remembered = {}
+        remembered = self._remembered
+        if new := [n for n, key in keys.items() if key not in remembered]:
+            vectors = self._worked_out(side, new, reads_text)
+            remembered.update(zip(map(keys.__getitem__, new), vectors, strict=True))
+        found: Floats = np.array([remembered[key] for key in keys.values()])[places]
+        return found
+
+    def _worked_out(self, side: Side, rows: list[int], reads_text: bool) -> Floats:
+        """With `reads_text`, a word that has no stored vector of its own is encoded."""
+        origins, terms = [side.origins[n] for n in rows], [side.terms[n] or "" for n in rows]
+        synsets = Ragged.of([[synset for synset, _ in each] for each in origins], np.int64)
+        weights = [weight for origin in origins for _, weight in origin]
         cells = np.array(weights), np.arange(len(weights)), synsets.starts
-        mixing = csr_array(cells, (len(side.origins), len(weights)))
+        mixing = csr_array(cells, (len(origins), len(weights)))
         vectors = units(mixing @ self.encoder.meanings.take(synsets.values, np.float64))
-        words = np.array([self._word_row(side, term) for term in side.terms])
+        words = np.array([self._word_row(side, term) for term in terms])
         vectors[words >= 0] += self.encoder.words.take(words[words >= 0], np.float64)
+        if reads_text:
+            lacking = [
+                n for n in np.flatnonzero(words < 0) if side.lexicon.find_synset(terms[n]) is None
+            ]
+            vectors[lacking] += self.encoder.encode(
+                [terms[n].replace("_", " ") for n in lacking], "word"
+            )
         return units(vectors)
 
     def _word_row(self, side: Side, term: str | None) -> int:
@@ -82,20 +105,6 @@ class Meanings:
             return -1
         senses = lexicon.index.senses(normalize(term), side.pos, self._exact)
         return self.encoder.word_rows.get(lexicon.index.words[senses[0]], -1) if senses else -1
-
-    def _with_new_text(self, side: Side, vectors: Floats, pairs: Array) -> Floats:
-        """The terms of these pairs get a vector as words, if the store has none."""
-        lacking = {
-            row: term
-            for row in np.unique(side.rows[pairs]).tolist()
-            if (term := side.terms[row])
-            and self._word_row(side, term) < 0
-            and side.lexicon.find_synset(term) is None
-        }
-        vectors = vectors.copy()
-        texts = [term.replace("_", " ") for term in lacking.values()]
-        vectors[list(lacking)] += self.encoder.encode(texts, "word")
-        return units(vectors)
 
 
 def is_new_text(term: str | None) -> bool:
