@@ -25,7 +25,7 @@ from lexstore.wsd.confidence import TRAINED_SHARPNESS
 from lexstore.wsd.encoded import EncodedSenses
 from lexstore.wsd.features import FEATURES_VERSION
 from lexstore.wsd.inventory import Inventory
-from lexstore.wsd.learning import train, train_with_an_encoder
+from lexstore.wsd.learning import ENOUGH_TO_GENERALISE, train, train_with_an_encoder
 from lexstore.wsd.overlap import Signatures
 from lexstore.wsd.reading import read_text
 from lexstore.wsd.tagging import Annotator
@@ -113,7 +113,7 @@ def _train(
     if encoder:
         encoded = EncodedSenses(catalog.load(StoredEncoder, encoder), inventory, None)
         table, uses = train_with_an_encoder(text, inventory, encoded)
-        write_weights(draft, with_an_encoder(table))
+        write_weights(draft, with_an_encoder(table, len(text.targets) < ENOUGH_TO_GENERALISE))
         uses.write(draft)
     elif has_senses:
         write_weights(draft, train(text, inventory))

@@ -26,7 +26,7 @@ from .weights import TABLE_BITS, UNTRAINED, Weights
 _EPOCHS, _RATE, _DAMPING = 3, 0.008, 0.5
 _LEAST_ERROR = 0.02  # below which a candidate changes no weight
 # What fewer instances teach a hypernym or a lexicographer file misleads on other words.
-_ENOUGH_TO_GENERALISE = 20_000
+ENOUGH_TO_GENERALISE = 20_000
 
 
 class Examples(NamedTuple):
@@ -70,7 +70,7 @@ def _learnt_table(examples: Examples) -> tuple[Array, Floats]:
     candidates, is_right, usable = examples
     with progress.task("Gathering evidence"):
         instances, evidence = instances_of(candidates), weigh_evidence(candidates, UNTRAINED)
-    if len(usable) < _ENOUGH_TO_GENERALISE:
+    if len(usable) < ENOUGH_TO_GENERALISE:
         instances = instances._replace(classes=instances.classes[:, :1].copy())  # the sense itself
     table = np.zeros(1 << TABLE_BITS, np.float32)
     # The sums of squared gradients, which slow each weight down (AdaGrad).

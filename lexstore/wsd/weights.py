@@ -37,15 +37,20 @@ class Weights(NamedTuple):
 UNTRAINED = Weights(json.loads(UNTRAINED_FILE.read_text()))
 
 
-def with_an_encoder(table: Array | None = None) -> Weights:
-    """An encoder's evidence beside the wordnet's and a trained table, which then count for less."""
+def with_an_encoder(table: Array | None = None, is_from_little_text: bool = False) -> Weights:
+    """An encoder's evidence beside the wordnet's and a trained table, which then count for less.
+
+    A table from little text counts in full, since the encoder has not learnt the same from it.
+    """
     mixing = json.loads(ENCODED_FILE.read_text())["untrained" if table is None else "trained"]
     scaled = {
         key: np.multiply(row, mixing["priors" if key in PRIORS else "context"]).round(3).tolist()
         for key, row in UNTRAINED.evidence.items()
     }
     evidence = scaled | {key: mixing[key] for key in ENCODED if key in mixing}
-    return Weights(evidence, None if table is None else table * np.float32(mixing["table"]))
+    if table is not None and not is_from_little_text:
+        table = table * np.float32(mixing["table"])
+    return Weights(evidence, table)
 
 
 def read_weights(catalog: Catalog, model: Model) -> Weights:

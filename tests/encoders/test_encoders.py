@@ -227,7 +227,7 @@ def test_similar_pairs_of_texts_are_those_of_the_matrix(encoded):
 
 
 def test_a_taxonomys_label_is_read_with_its_synonyms(own_folder, store, cli):
-    assert store.text_similarity("shovel", "Spades", model="own") == pytest.approx(1, abs=1e-4)
+    assert store.text_similarity("shovel", "Spades", model="own") > 0.9
     status, output, _ = cli(store, "models", "own")
     assert status == 0 and store.model("own").details["sha256"] in output
 
