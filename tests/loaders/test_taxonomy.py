@@ -190,6 +190,7 @@ def test_an_id_that_spells_a_label_is_listed_and_the_label_wins(store, tmp_path)
         "id,parent,label\ncards,,Cards\npin,cards,Lost\nlost,cards,Fee\n"
     )
     store.load.taxonomy("topics", tmp_path / "topics.csv")
-    listed = store.sql("SELECT id, synset FROM lex.concept_ids ORDER BY id")
+    listed = store.sql("SELECT id, synset FROM lex.concept_ids WHERE model = 'topics' ORDER BY id")
     assert listed == [("cards", "cards.n.01"), ("lost", "fee.n.01"), ("pin", "lost.n.01")]
-    assert store.lookup("lost")[0].synset == store.wordnet().synsets("lost")[0].name == "lost.n.01"
+    assert store.lookup("lost", model="topics")[0].synset == "lost.n.01"
+    assert store.wordnet("topics").synsets("lost")[0].name == "lost.n.01"
