@@ -62,15 +62,14 @@ def load_wsd(
     catalog, seeds = store.catalog, yarowsky.parse_seeds(seed) if seed else None
     if encoder and seed:
         raise InvalidOption("--encoder needs sense-tagged text, and cannot go with --seed.")
-    named = (wordnet, encoder and catalog.find(encoder, "encoder"))
-    request = find_request(
-        catalog, Options("walk", ",".join(map(str, filter(None, named))) or None, lang=lang)
-    )
+    chosen = catalog.find(encoder, "encoder") if encoder else None
+    named = ",".join(str(each) for each in (wordnet, chosen) if each)
+    request = find_request(catalog, Options("path", named or None, lang=lang))
     lexicon = catalog.load(Lexicon, request.wordnet, request.lexicon_a)
     options = (
         {"training": "yarowsky", "word": word, "seeds": seeds} if seeds else {"training": "tagged"}
     )
-    parents = [lexicon.wordnet, lexicon.model, *filter(None, [request.encoder])]
+    parents = [lexicon.wordnet, lexicon.model, *filter(None, [chosen])]
     with catalog.new_model(name, "wsd", replace=replace, parents=parents, options=options) as draft:
         draft.sources, draft.language = describe_corpus(corpus), lexicon.model.language
         if word and seeds:
@@ -80,9 +79,10 @@ def load_wsd(
             draft.write("lex_wsd.rule", **rules._asdict())
             draft.details["rules"], draft.may_be_default = len(rules.word), False
         else:
-            text = read_text(corpus, catalog.load(Annotator, *parents[:2]), encoding, answers=True)
+            annotator = catalog.load(Annotator, lexicon.wordnet, lexicon.model)
+            text = read_text(corpus, annotator, encoding, answers=True)
             text = text.with_targets(target for target in text.targets if target.answers)
-            labels = _train(store, draft, text, lexicon, request.encoder)
+            labels = _train(store, draft, text, lexicon, chosen)
         draft.write("lex_wsd.label", **labels._asdict())
         draft.details |= {"instances": len(text.targets), "senses": len(labels.word)}
     return draft.model

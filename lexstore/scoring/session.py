@@ -213,7 +213,9 @@ class Session:
             [text_of(a), text_of(b), measure, model, pos, lang, pos_b, lang_b, bool(exact)],
         )
         said, options = Explanation(*row), (measure, model, pos, lang, pos_b, lang_b, exact)
-        is_new = said.status == "unknown_word" and self.routes.fresh(*options).request.encoder
+        is_new = (
+            said.status == "unknown_word" and model and self.routes.fresh(*options).request.encoder
+        )
         if is_new and (score := self.similarity(a, b, *options)) is not None:
             details = {"note": "The wordnet lacks a term, so the encoder alone scored it."}
             return Explanation(score, "ok", said.model, None, None, details)

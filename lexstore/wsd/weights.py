@@ -1,8 +1,9 @@
 """The weights of the `combined` method, and how a model stores them."""
 
 import json
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,12 +38,18 @@ class Weights(NamedTuple):
 UNTRAINED = Weights(json.loads(UNTRAINED_FILE.read_text()))
 
 
+@cache
+def _mixing() -> dict[str, dict[str, Any]]:
+    mixing: dict[str, dict[str, Any]] = json.loads(ENCODED_FILE.read_text())
+    return mixing
+
+
 def with_an_encoder(table: Array | None = None, is_from_little_text: bool = False) -> Weights:
     """An encoder's evidence beside the wordnet's and a trained table, which then count for less.
 
     A table from little text counts in full, since the encoder has not learnt the same from it.
     """
-    mixing = json.loads(ENCODED_FILE.read_text())["untrained" if table is None else "trained"]
+    mixing = _mixing()["untrained" if table is None else "trained"]
     scaled = {
         key: np.multiply(row, mixing["priors" if key in PRIORS else "context"]).round(3).tolist()
         for key, row in UNTRAINED.evidence.items()

@@ -150,6 +150,15 @@ def test_a_trained_model_learns_from_uses_and_is_no_default(encoded, tmp_path):
     encoded.drop(model)
 
 
+def test_an_encoder_named_as_the_wordnet_is_not_trained_with(encoded):
+    seeds = ["living=life", "factory=manufacturing"]
+    model = encoded.load.wsd(
+        "seeded", EXAMPLES / "articles.txt", word="plant", seed=seeds, wordnet="mini"
+    )
+    assert model.parents == ["part"]
+    encoded.drop(model)
+
+
 def test_another_language_has_senses_and_scores(encoded, tmp_path):
     senses = encoded.lookup("mouse", "n")
     rodent, device = (
